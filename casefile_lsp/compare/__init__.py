@@ -1,0 +1,1 @@
+"""Expectations and an observation give mismatches. Knows nothing of YAML or processes."""

@@ -1,0 +1,54 @@
+"""The list of calls that accepting writes."""
+
+import os
+
+from casefile_lsp.compare.calls import is_same_call
+from casefile_lsp.compare.contents import pattern_for
+from casefile_lsp.compare.mismatch import Mismatch, command_line
+from casefile_lsp.core.loading import CaseFile
+from casefile_lsp.display import decode, encode
+from casefile_lsp.model import CallMade, Reply
+from casefile_lsp.spec.render import Value
+from casefile_lsp.spec.rewrite import Kept, Relisting
+
+
+def relisted_calls(file: CaseFile, mismatch: Mismatch, made: tuple[CallMade, ...]) -> Relisting:
+    assert mismatch.diff is not None
+    calls, cwd = file.case.steps[mismatch.step].calls or (), mismatch.reading.cwd
+    hunks = mismatch.diff.hunks
+    unmade = [row for hunk in hunks for row in hunk.expected]
+    items: list[Kept | Value] = []
+    done = 0
+    for hunk in hunks:
+        items += map(Kept, range(done, hunk.expected.start))
+        for at in hunk.actual:
+            moved = next((row for row in unmade if is_same_call(calls[row], made[at], cwd)), None)
+            if moved is None:
+                items.append(_entry(made[at], mismatch))
+            else:
+                unmade.remove(moved)
+                items.append(Kept(moved))
+        done = hunk.expected.stop
+    items += map(Kept, range(done, len(calls)))
+    # A program that gave up at an unexpected call may go on to these once that call succeeds.
+    # Until the next run shows it, dropping them would lose a reply or let a real program run.
+    if any(call.reply is None for call in made) and done == len(calls):
+        stubbed = {*file.config.stubs, *(call.words[0] for call in made)}
+        items += [
+            Kept(row)
+            for row in hunks[-1].expected
+            if row in unmade and (calls[row].reply != Reply() or calls[row].program not in stubbed)
+        ]
+    return Relisting(items)
+
+
+def _entry(call: CallMade, mismatch: Mismatch) -> Value:
+    line = encode(command_line(call.words))
+    if os.path.dirname(mismatch.reading.cwd) in line:
+        return {"run": {"like": _as_line(pattern_for(line, mismatch.reading))}}
+    return _as_line(line)
+
+
+def _as_line(line: bytes) -> Value:
+    text = decode(line)
+    return text if line.decode(errors="ignore") == text else line

@@ -1,0 +1,115 @@
+"""Runs a case and judges it. The CLI, pytest and the server all come through here."""
+
+from typing import NamedTuple
+
+from casefile_lsp import limits
+from casefile_lsp.compare import presentation
+from casefile_lsp.compare.mismatch import Mismatch, NotObservedError
+from casefile_lsp.compare.verdict import decide
+from casefile_lsp.core.loading import CaseFile
+from casefile_lsp.core.marks import Mark, marks_of
+from casefile_lsp.display import counted
+from casefile_lsp.model import Like, Presence, Run, Status
+from casefile_lsp.problems import Problem, Severity
+from casefile_lsp.runner.process import IsCancelled
+from casefile_lsp.runner.session import Session
+
+
+class Finding(NamedTuple):
+    """A problem to report, with the mismatch behind it if it comes from a run."""
+
+    problem: Problem
+    mismatch: Mismatch | None = None
+
+    def sides(self) -> tuple[str, str] | None:
+        """Expected and actual as text, where the mismatch has two sides."""
+        mismatch = self.mismatch
+        if mismatch is None:
+            return None
+        expected, actual = mismatch.expected, mismatch.actual
+        if mismatch.diff and not isinstance(actual, bytes):
+            expected, actual = b"".join(mismatch.diff.expected), b"".join(mismatch.diff.actual)
+        if actual is None or isinstance(actual, tuple):
+            return None
+        return _as_text(expected), _as_text(actual)
+
+
+def _as_text(side: bytes | Like | Presence | int | None) -> str:
+    side = side.pattern if isinstance(side, Like) else side
+    if not isinstance(side, bytes):
+        return str(side) if isinstance(side, int) else ""
+    text = side[: limits.SHOWN_TEXT_BYTES].decode(errors="backslashreplace")
+    left_out = len(side) - limits.SHOWN_TEXT_BYTES
+    return f"{text}\n… {counted(left_out, 'more byte')} left out" if left_out > 0 else text
+
+
+class Result(NamedTuple):
+    file: CaseFile
+    status: Status
+    run: Run | None = None
+    mismatches: tuple[Mismatch, ...] = ()
+    errors: tuple[Problem, ...] = ()
+    """Why the case could not run."""
+
+    @property
+    def seconds(self) -> float:
+        return self.run.seconds if self.run else 0.0
+
+    def findings(self) -> list[Finding]:
+        """One for each error or mismatch, up to the limit; the last says what was left out."""
+        most = limits.SHOWN_PROBLEMS
+        found = [Finding(error) for error in self.errors[:most]]
+        for mismatch in self.mismatches[:most]:
+            mark = next(marks_of(self.file.document, mismatch))
+            found.append(Finding(self.problem_at(mismatch, mark), mismatch))
+        if (left_out := len(self.errors) + len(self.mismatches) - most) > 0:
+            found.append(Finding(left_out_note(found[-1].problem, left_out)))
+        return found
+
+    def problem_at(self, mismatch: Mismatch, mark: Mark) -> Problem:
+        severity = Severity.HINT if self.status is Status.XFAILED else Severity.ERROR
+        message = presentation.describe(mismatch, mark.hunk)
+        return Problem(mismatch.code, message, mark.span, severity_override=severity)
+
+
+def left_out_note(last: Problem, number: int) -> Problem:
+    return last._replace(
+        message=f"{counted(number, 'more problem')} left out.", fixes=(), related=None
+    )
+
+
+def run_case(
+    file: CaseFile,
+    session: Session,
+    *,
+    eager: bool = False,
+    is_cancelled: IsCancelled = lambda: False,
+) -> Result:
+    """Raises `CancelledError`."""
+    if file.errors:
+        return Result(file, Status.ERROR, errors=tuple(file.errors))
+    if file.case.skip is not None:
+        return Result(file, Status.SKIPPED)
+    if not (file.has_program or session.has_own_executor):
+        error = file.no_command._replace(severity_override=Severity.ERROR)
+        return Result(file, Status.ERROR, errors=(error,))
+    plan = file.plan
+    if session.has_own_executor:
+        steps = tuple(step._replace(command=None) for step in plan.inputs.steps)
+        plan = plan._replace(inputs=plan.inputs._replace(steps=steps))
+    return _decided(file, session.observe(plan, eager=eager, is_cancelled=is_cancelled))
+
+
+def judge(file: CaseFile, run: Run) -> Result | None:
+    """Compares a stored run with the case as it now stands. None if the run is stale."""
+    if file.errors or file.case.skip is not None or file.plan.inputs != run.inputs:
+        return None
+    try:
+        return _decided(file, run)
+    except NotObservedError:
+        return None
+
+
+def _decided(file: CaseFile, run: Run) -> Result:
+    status, mismatches = decide(file.case, run)
+    return Result(file, status, run, tuple(mismatches))

@@ -1,0 +1,122 @@
+"""Finds cases below a folder, and the config above one."""
+
+import os
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from casefile_lsp.project.names import CASE_SUFFIXES, CONFIG_NAME
+
+NEVER_SEARCHED = frozenset([".git", ".hg", ".svn", "node_modules", "__pycache__"])
+_VENV_MARKER = "pyvenv.cfg"
+
+
+class _IgnoreFile(NamedTuple):
+    folder: str
+    """With a separator at its end."""
+    verdict: Callable[[str], bool | None]
+    """Whether a relative path is ignored, or None if no pattern speaks of it."""
+
+
+class IgnoreRules(NamedTuple):
+    """The `.gitignore` files that govern a folder, outermost first."""
+
+    files: tuple[_IgnoreFile, ...] = ()
+
+    def within(self, folder: str, name: str = ".gitignore") -> "IgnoreRules":
+        try:
+            with open(os.path.join(folder, name), encoding="utf-8-sig", errors="replace") as file:
+                lines = file.read().splitlines()
+        except OSError:
+            return self
+        from pathspec import GitIgnoreSpec
+
+        valid = []
+        for line in lines:
+            with suppress(ValueError, re.error):  # git passes over a malformed line too.
+                valid += GitIgnoreSpec.from_lines([line]).patterns
+        check = GitIgnoreSpec(valid).check_file
+        added = _IgnoreFile(os.path.join(folder, ""), lambda path: check(path).include)
+        return IgnoreRules((*self.files, added))
+
+    def ignores(self, path: str, *, is_folder: bool) -> bool:
+        for folder, verdict in reversed(self.files):
+            if (ignored := verdict(path[len(folder) :] + "/" * is_folder)) is not None:
+                return ignored
+        return False
+
+
+def repository_root(folder: str) -> str | None:
+    while not os.path.exists(os.path.join(folder, ".git")):
+        if (parent := os.path.dirname(folder)) == folder:
+            return None
+        folder = parent
+    return folder
+
+
+def rules_above(folder: str) -> IgnoreRules:
+    """From the top of the repository down to the folder's parent."""
+    top = repository_root(folder)
+    if top is None:
+        return IgnoreRules()
+    rules = IgnoreRules().within(top, os.path.join(".git", "info", "exclude"))
+    while top != folder:
+        rules = rules.within(top)
+        top = os.path.join(top, os.path.relpath(folder, top).split(os.sep)[0])
+        if rules.ignores(top, is_folder=True):
+            rules = IgnoreRules()  # It was asked for by name, so it is searched all the same.
+    return rules
+
+
+def walk(folder: str) -> Iterator[str]:
+    """Cases and configs below an absolute path, in order of name. Links to folders are not followed.
+
+    A folder that cannot be listed is given too, so that reading it reports the failure.
+    """
+    pending = [(folder, rules_above(folder))]
+    while pending:
+        current, rules = pending.pop()
+        try:
+            with os.scandir(current) as listing:
+                entries = {entry.name: entry for entry in listing}
+        except OSError:
+            yield current
+            continue
+        if _VENV_MARKER in entries and current != folder:
+            continue
+        if ".git" in entries and current != folder:
+            rules = IgnoreRules()
+        if ".gitignore" in entries:
+            rules = rules.within(current)
+        below = []
+        for name, entry in sorted(entries.items()):
+            if entry.is_dir(follow_symlinks=False):
+                if name not in NEVER_SEARCHED and not rules.ignores(entry.path, is_folder=True):
+                    below.append((entry.path, rules))
+            elif is_ours(name) and not rules.ignores(entry.path, is_folder=False):
+                yield entry.path
+        pending += reversed(below)
+
+
+def is_ours(name: str) -> bool:
+    # `.#` starts Emacs's lock files, and `._` macOS's resource forks.
+    return name == CONFIG_NAME or (
+        name.endswith(CASE_SUFFIXES) and not name.startswith((".#", "._"))
+    )
+
+
+def is_config(path: str) -> bool:
+    return os.path.basename(path) == CONFIG_NAME
+
+
+def cases_below(folder: str) -> list[str]:
+    return [path for path in walk(folder) if not is_config(path)]
+
+
+def nearest_config(folder: str, exists: Callable[[str], bool] = os.path.lexists) -> str | None:
+    while not exists(candidate := os.path.join(folder, CONFIG_NAME)):
+        if (parent := os.path.dirname(folder)) == folder:
+            return None
+        folder = parent
+    return candidate

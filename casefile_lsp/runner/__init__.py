@@ -1,0 +1,1 @@
+"""A plan gives an observation. Never sees an expectation."""

@@ -1,0 +1,238 @@
+"""Runs `module:function` in the project's interpreter, as its console script would.
+
+    python_agent.py ROOT module:function once [ARG...]    one case, in this process
+    python_agent.py ROOT module:function serve FD         import, then fork for each request
+
+It needs only the standard library of Python 3.8.
+"""
+
+from __future__ import annotations
+
+import os
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+    from types import TracebackType
+    from typing import Any
+
+
+def load(target: str) -> Callable[[], Any]:
+    module, _, attributes = target.partition(":")
+    __import__(module)
+    found: Any = sys.modules[module]
+    for name in attributes.split("."):
+        found = getattr(found, name)
+    if not callable(found):
+        raise TypeError(f"{target} is not a function")
+    return found  # type: ignore[no-any-return]
+
+
+def without_agent(trace: TracebackType | None) -> TracebackType | None:
+    while trace is not None and trace.tb_frame.f_code.co_filename == __file__:
+        trace = trace.tb_next
+    return trace
+
+
+def describe(error: BaseException) -> str:
+    import traceback
+
+    return "".join(
+        traceback.format_exception(type(error), error, without_agent(error.__traceback__))
+    )
+
+
+def call(function: Callable[[], Any]) -> None:
+    """The interpreter then ends in its usual way: threads, `atexit`, flushing."""
+    try:
+        sys.exit(function())
+    except (SystemExit, KeyboardInterrupt):
+        raise
+    except BaseException as error:
+        trace = without_agent(error.__traceback__)
+        sys.excepthook(type(error), error.with_traceback(trace), trace)
+        sys.exit(1)
+
+
+class ImportWatch:
+    """Notes what an import takes from its surroundings, which a fork could not take again."""
+
+    def __init__(self) -> None:
+        self.cwd = os.getcwd()
+        self.root = os.path.dirname(self.cwd)
+        self.is_on = False
+        self.knows_its_paths = False
+        self.used_the_case = False
+
+    def __enter__(self) -> None:
+        watch = self
+        environ: Any = type(os.environ)
+        self.originals = getcwd, stat, getenv = os.getcwd, os.stat, environ.__getitem__
+
+        def watched_getcwd() -> str:
+            self.knows_its_paths |= self.is_on
+            return getcwd()
+
+        def watched_stat(path: Any, **options: Any) -> os.stat_result:
+            self.note_path(path)
+            return stat(path, **options)
+
+        def watched_getenv(variables: Any, name: Any) -> Any:
+            value = getenv(variables, name)
+            self.knows_its_paths |= self.is_on and self.root in os.fsdecode(value)
+            return value
+
+        class Arguments(list):  # type: ignore[type-arg]
+            def __getitem__(self, index: Any) -> Any:
+                watch.used_the_case |= watch.is_on and index != 0
+                return super().__getitem__(index)
+
+            def __iter__(self) -> Iterator[Any]:
+                watch.used_the_case |= watch.is_on
+                return super().__iter__()
+
+            def __contains__(self, word: object) -> bool:
+                return word in list(iter(self))
+
+            def __len__(self) -> int:
+                watch.used_the_case |= watch.is_on
+                return super().__len__()
+
+        for supported in (os.supports_dir_fd, os.supports_fd, os.supports_follow_symlinks):
+            supported.add(watched_stat)
+        os.getcwd, os.stat = watched_getcwd, watched_stat  # type: ignore[assignment]
+        environ.__getitem__ = watched_getenv
+        sys.argv = Arguments(sys.argv)
+        sys.addaudithook(self.audit)
+        self.is_on = True
+
+    def __exit__(self, *_: object) -> None:
+        self.is_on = False
+        environ: Any = type(os.environ)
+        os.getcwd, os.stat, environ.__getitem__ = self.originals
+        threading = sys.modules.get("threading")
+        self.used_the_case |= (
+            (threading is not None and threading.active_count() > 1)
+            or os.read(0, 1) == b""
+            or os.getcwd() != self.cwd
+            or any(os.listdir(os.path.join(self.root, name)) for name in os.listdir(self.root))
+        )
+
+    def audit(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if self.is_on and event in ("open", "os.listdir", "os.scandir"):
+            self.note_path(arguments[0] or ".")
+        elif self.is_on and event in ("subprocess.Popen", "os.system"):
+            self.used_the_case = True
+
+    def note_path(self, path: Any) -> None:
+        if self.is_on and isinstance(path, (str, bytes, os.PathLike)):
+            whole = os.path.join(self.cwd, os.fsdecode(path))
+            # Names such as `<string>` stand for code that has no file.
+            self.used_the_case |= whole.startswith(self.cwd) and not whole.endswith(">")
+
+
+def serve(target: str, fd: int) -> Callable[[], Any]:
+    """Returns only in a fork, which then has a case's streams, directory and arguments."""
+    environment = dict(os.environ)
+    watch, function, error = ImportWatch(), None, ""
+    with watch:
+        try:
+            function = load(target)
+        except BaseException as failure:
+            error = describe(failure)
+    import array
+    import gc
+    import json
+    import select
+    import signal
+    import socket
+
+    control = socket.socket(fileno=fd)
+    greeting = {
+        "can_fork": not watch.used_the_case,
+        "knows_its_paths": watch.knows_its_paths,
+        "error": error,
+    }
+    control.sendall(json.dumps(greeting).encode() + b"\n")
+    if function is None:
+        os._exit(1)
+    woken, waker = os.pipe()
+    os.set_blocking(waker, False)
+    own_wakeup = signal.set_wakeup_fd(waker)
+    own_handler = signal.signal(signal.SIGCHLD, lambda *_: None)
+    forks: dict[int, socket.socket] = {}
+    gc.freeze()  # Or each fork's first collection would copy the whole heap.
+    while True:
+        ready = select.select([control, woken], [], [])[0]
+        if woken in ready:
+            os.read(woken, 4096)
+            for pid in list(forks):
+                ended, status = os.waitpid(pid, os.WNOHANG)
+                if ended:
+                    code = (
+                        -os.WTERMSIG(status) if os.WIFSIGNALED(status) else os.WEXITSTATUS(status)
+                    )
+                    answer(forks[pid], code)
+                    forks.pop(pid).close()
+        if control not in ready:
+            continue
+        fds = array.array("i")
+        message, extras, _, _ = control.recvmsg(1, socket.CMSG_SPACE(4 * fds.itemsize))
+        if not message:
+            os._exit(0)
+        fds.frombytes(extras[0][2])
+        channel = socket.socket(fileno=fds.pop())
+        with channel.makefile("rb") as requests:
+            request = json.loads(requests.readline())
+        pid = os.fork()
+        if pid == 0:
+            break
+        forks[pid] = channel
+        for stream in fds:
+            os.close(stream)
+    os.setsid()
+    answer(channel, os.getpid())
+    signal.set_wakeup_fd(own_wakeup)
+    signal.signal(signal.SIGCHLD, own_handler)
+    for connection in (control, channel, *forks.values()):
+        connection.close()
+    for number, stream in enumerate(fds):
+        os.dup2(stream, number)
+    for spare in (woken, waker, *fds):
+        os.close(spare)
+    os.chdir(request["cwd"])
+    for name, value in request["env"].items():
+        if os.environ.get(name) == environment.get(name) != value:  # Unless the import set it.
+            os.environ[name] = value
+    sys.argv[1:] = request["args"]
+    return function
+
+
+def answer(channel: Any, number: int) -> None:
+    try:
+        channel.sendall(b"%d\n" % number)
+    except OSError:
+        return  # The case was cancelled.
+
+
+def main() -> None:
+    _, root, target, mode, *arguments = sys.argv
+    sys.path[:] = [root, *(entry for entry in sys.path if entry != os.path.dirname(__file__))]
+    sys.argv[:] = [target.partition(":")[0].partition(".")[0]]
+    if mode == "serve":
+        os.set_inheritable(int(arguments[0]), False)
+        call(serve(target, int(arguments[0])))
+    sys.argv += arguments
+    failure_note = f"{os.getcwd()}.import-failed"
+    try:
+        function = load(target)
+    except Exception as error:
+        with open(failure_note, "w", encoding="utf-8", errors="replace") as note:
+            note.write(describe(error))
+        raise
+    call(function)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Executors that keep the program loaded from one case to the next."""

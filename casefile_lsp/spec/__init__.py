@@ -1,0 +1,1 @@
+"""The format: keys, parsing, source maps, lints and rewriting. Knows nothing of running."""
