@@ -1,0 +1,45 @@
+/**
+ * The languages in which fixtures are highlighted, by VS Code's language id.
+ *
+ * `dedent` is for a grammar in which leading spaces have a meaning, so that it must not see the
+ * block's own indentation.
+ */
+export const LANGUAGES = {
+  bat: { scope: "source.batchfile", extensions: ["bat", "cmd"] },
+  c: { scope: "source.c", extensions: ["c", "h"] },
+  clojure: { scope: "source.clojure", extensions: ["clj", "cljs", "edn"] },
+  cpp: { scope: "source.cpp", extensions: ["cpp", "cc", "cxx", "hpp", "hh"] },
+  csharp: { scope: "source.cs", extensions: ["cs"] },
+  css: { scope: "source.css", extensions: ["css"] },
+  dart: { scope: "source.dart", extensions: ["dart"] },
+  dockerfile: { scope: "source.dockerfile", extensions: ["dockerfile"], names: ["Dockerfile"] },
+  go: { scope: "source.go", extensions: ["go"] },
+  groovy: { scope: "source.groovy", extensions: ["groovy", "gradle"] },
+  html: { scope: "text.html.basic", extensions: ["html", "htm"] },
+  ini: { scope: "source.ini", extensions: ["ini", "cfg", "properties", "gitconfig"] },
+  java: { scope: "source.java", extensions: ["java"] },
+  javascript: { scope: "source.js", extensions: ["js", "mjs", "cjs"] },
+  javascriptreact: { scope: "source.js.jsx", extensions: ["jsx"] },
+  json: { scope: "source.json", extensions: ["json", "jsonl"] },
+  jsonc: { scope: "source.json.comments", extensions: ["jsonc"] },
+  julia: { scope: "source.julia", extensions: ["jl"] },
+  less: { scope: "source.css.less", extensions: ["less"] },
+  lua: { scope: "source.lua", extensions: ["lua"] },
+  markdown: { scope: "text.html.markdown", extensions: ["md", "markdown"], dedent: true },
+  perl: { scope: "source.perl", extensions: ["pl", "pm"] },
+  php: { scope: "source.php", extensions: ["php"] },
+  powershell: { scope: "source.powershell", extensions: ["ps1"] },
+  python: { scope: "source.python", extensions: ["py", "pyi"] },
+  r: { scope: "source.r", extensions: ["r"] },
+  ruby: { scope: "source.ruby", extensions: ["rb"], names: ["Gemfile", "Rakefile"] },
+  rust: { scope: "source.rust", extensions: ["rs"] },
+  scss: { scope: "source.css.scss", extensions: ["scss"] },
+  shellscript: { scope: "source.shell", extensions: ["sh", "bash", "zsh"] },
+  sql: { scope: "source.sql", extensions: ["sql"] },
+  swift: { scope: "source.swift", extensions: ["swift"] },
+  toml: { scope: "source.toml", extensions: ["toml"] },
+  typescript: { scope: "source.ts", extensions: ["ts", "mts", "cts"] },
+  typescriptreact: { scope: "source.tsx", extensions: ["tsx"] },
+  xml: { scope: "text.xml", extensions: ["xml", "svg"] },
+  yaml: { scope: "source.yaml", extensions: ["yaml", "yml"] },
+};
