@@ -3,6 +3,8 @@
 from enum import StrEnum
 from typing import NamedTuple, Self
 
+from casefile_lsp import limits
+from casefile_lsp.display import counted
 from casefile_lsp.text import Edit, Span
 
 
@@ -267,3 +269,17 @@ class Problem(NamedTuple):
 
 def replacement(title: str, span: Span, text: str, *, certain: bool = False) -> Fix:
     return Fix(title, (Edit(span, text),), certain)
+
+
+def capped(problems: list[Problem]) -> list[Problem]:
+    most = limits.SHOWN_PROBLEMS
+    if len(problems) <= most:
+        return problems
+    kept = sorted(problems, key=lambda problem: not problem.is_error)
+    return [*kept[:most], left_out_note(kept[most], len(problems) - most)]
+
+
+def left_out_note(last: Problem, number: int) -> Problem:
+    return last._replace(
+        message=f"{counted(number, 'more problem')} left out.", fixes=(), related=None
+    )

@@ -1,5 +1,6 @@
 """Which lines differ. One alignment serves the marks, the report and accepting."""
 
+from collections.abc import Sequence
 from io import BytesIO
 from itertools import islice
 from typing import NamedTuple
@@ -34,9 +35,9 @@ def split_lines(text: bytes) -> list[bytes]:
 
 
 def diff_lines(expected: list[bytes], actual: list[bytes]) -> Diff:
-    start = _common_length(expected, actual)
+    start = common_length(expected, actual)
     old, new = expected[start:], actual[start:]
-    if common_end := _common_length(old[::-1], new[::-1]):
+    if common_end := common_length(old[::-1], new[::-1]):
         old, new = old[:-common_end], new[:-common_end]
     hunks: list[Hunk] = []
     for old_start, old_end, new_start, new_end in _differing(old, new):
@@ -58,7 +59,7 @@ def add_hunk(hunks: list[Hunk], expected: range, actual: range) -> None:
     hunks.append(Hunk(expected, actual))
 
 
-def _common_length(one: list[bytes], other: list[bytes]) -> int:
+def common_length(one: Sequence[object], other: Sequence[object]) -> int:
     pairs = enumerate(zip(one, other, strict=False))
     return next((at for at, (a, b) in pairs if a != b), min(len(one), len(other)))
 

@@ -39,7 +39,7 @@ class PatternLine:
     @property
     def cost_per_byte(self) -> float:
         # RE2 is linear in the text, but at worst also in the size of the expression.
-        return self._compiled.programsize / 2000 if self._regex else 0.002  # type: ignore[no-any-return]
+        return self._compiled.programsize / 2000 if self._regex else 0.002
 
     @cached_property
     def _compiled(self) -> patterns.Regex:

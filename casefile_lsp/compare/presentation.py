@@ -3,11 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from os.path import commonprefix
 from typing import NamedTuple
 
 from casefile_lsp import limits
-from casefile_lsp.compare.diff import Diff, Hunk
+from casefile_lsp.compare.diff import Diff, Hunk, common_length
 from casefile_lsp.compare.mismatch import Mismatch
 from casefile_lsp.display import clip, counted, decode, spell, visible
 
@@ -105,7 +104,7 @@ def _common_prefix_length(one: bytes, other: bytes) -> int:
     step, at = 4096, 0
     while at < len(one) and one[at : at + step] == other[at : at + step]:
         at += step
-    return at + len(commonprefix([one[at : at + step], other[at : at + step]]))
+    return at + common_length(one[at : at + step], other[at : at + step])
 
 
 def _look_alike(one: str, other: str) -> bool:
@@ -173,3 +172,16 @@ def _first_of(lines: list[bytes], numbers: range) -> str:
 def _with_rest(first: str, numbers: range) -> str:
     shown = f"`{first}`" if first else "an empty line"
     return f"{shown} and {counted(len(numbers) - 1, 'more line')}" if len(numbers) > 1 else shown
+
+
+def hunk_lines(diff: Diff, hunk: Hunk, most: int = 20) -> tuple[list[str], list[str]]:
+    """The expected and the actual lines of one hunk, ready to show."""
+    sides: dict[str, list[str]] = {"-": [], "+": []}
+    side = sides["-"]
+    for row in _hunk_rows(diff, hunk, most):
+        side = sides.get(row.sign, side)
+        if row.sign == "\\":
+            side[-1] += f" ({row.text})"
+        else:
+            side.append(f"… {row.text}" if row.sign == "@" else row.text)
+    return sides["-"], sides["+"]

@@ -6,9 +6,9 @@ from casefile_lsp.compare.calls import is_same_call
 from casefile_lsp.compare.contents import pattern_for
 from casefile_lsp.compare.mismatch import Mismatch, command_line
 from casefile_lsp.core.loading import CaseFile
-from casefile_lsp.display import decode, encode
+from casefile_lsp.display import encode
 from casefile_lsp.model import CallMade, Reply
-from casefile_lsp.spec.render import Value
+from casefile_lsp.spec.render import Value, text_or_binary
 from casefile_lsp.spec.rewrite import Kept, Relisting
 
 
@@ -45,10 +45,5 @@ def relisted_calls(file: CaseFile, mismatch: Mismatch, made: tuple[CallMade, ...
 def _entry(call: CallMade, mismatch: Mismatch) -> Value:
     line = encode(command_line(call.words))
     if os.path.dirname(mismatch.reading.cwd) in line:
-        return {"run": {"like": _as_line(pattern_for(line, mismatch.reading))}}
-    return _as_line(line)
-
-
-def _as_line(line: bytes) -> Value:
-    text = decode(line)
-    return text if line.decode(errors="ignore") == text else line
+        return {"run": {"like": text_or_binary(pattern_for(line, mismatch.reading))}}
+    return text_or_binary(line)

@@ -24,9 +24,12 @@ class ConfigFile:
         self.config, self.document, errors = parse_config(text, os.path.dirname(path))
         self.errors = [unreadable] if unreadable else errors
 
+    def with_text(self, text: str) -> "ConfigFile":
+        return ConfigFile(self.path, text)
+
     @cached_property
     def bare_project_paths(self) -> list[str]:
-        """Words of `command` that name a project file, but will be looked for among the fixtures."""
+        """Words of `command` that name a project file, but will be sought among the fixtures."""
         return [
             word
             for word in (self.config.command or ())[1:]
@@ -82,6 +85,12 @@ class CaseFile:
 
     def with_text(self, text: str) -> "CaseFile":
         return CaseFile(self.path, text, self.config_file)
+
+    @property
+    def mentions_command(self) -> bool:
+        """True also where the value is malformed."""
+        is_cut_short = not self.document.is_whole and "\ncommand:" in f"\n{self.text}"
+        return is_cut_short or self.document.find(("command",)) is not None
 
     @property
     def has_program(self) -> bool:

@@ -8,9 +8,9 @@ from casefile_lsp.compare.mismatch import Mismatch, NotObservedError
 from casefile_lsp.compare.verdict import decide
 from casefile_lsp.core.loading import CaseFile
 from casefile_lsp.core.marks import Mark, marks_of
-from casefile_lsp.display import counted
+from casefile_lsp.display import counted, tail
 from casefile_lsp.model import Like, Presence, Run, Status
-from casefile_lsp.problems import Problem, Severity
+from casefile_lsp.problems import Problem, Severity, left_out_note
 from casefile_lsp.runner.process import IsCancelled
 from casefile_lsp.runner.session import Session
 
@@ -66,16 +66,18 @@ class Result(NamedTuple):
             found.append(Finding(left_out_note(found[-1].problem, left_out)))
         return found
 
+    def output(self) -> str:
+        """The end of what the program printed, ready to show."""
+        outcomes = self.run.outcomes if self.run else ()
+        streams = [
+            data for outcome in outcomes for data in (outcome.exit.stdout, outcome.exit.stderr)
+        ]
+        return "".join(tail(data, 200, 16_000) + "\n" for data in streams[-20:] if data)
+
     def problem_at(self, mismatch: Mismatch, mark: Mark) -> Problem:
         severity = Severity.HINT if self.status is Status.XFAILED else Severity.ERROR
         message = presentation.describe(mismatch, mark.hunk)
         return Problem(mismatch.code, message, mark.span, severity_override=severity)
-
-
-def left_out_note(last: Problem, number: int) -> Problem:
-    return last._replace(
-        message=f"{counted(number, 'more problem')} left out.", fixes=(), related=None
-    )
 
 
 def run_case(
@@ -86,18 +88,25 @@ def run_case(
     is_cancelled: IsCancelled = lambda: False,
 ) -> Result:
     """Raises `CancelledError`."""
-    if file.errors:
-        return Result(file, Status.ERROR, errors=tuple(file.errors))
-    if file.case.skip is not None:
-        return Result(file, Status.SKIPPED)
-    if not (file.has_program or session.has_own_executor):
-        error = file.no_command._replace(severity_override=Severity.ERROR)
-        return Result(file, Status.ERROR, errors=(error,))
+    if result := without_running(file, has_executor=session.has_own_executor):
+        return result
     plan = file.plan
     if session.has_own_executor:
         steps = tuple(step._replace(command=None) for step in plan.inputs.steps)
         plan = plan._replace(inputs=plan.inputs._replace(steps=steps))
     return _decided(file, session.observe(plan, eager=eager, is_cancelled=is_cancelled))
+
+
+def without_running(file: CaseFile, *, has_executor: bool = False) -> Result | None:
+    """The result of a case that cannot or must not run."""
+    if file.errors:
+        return Result(file, Status.ERROR, errors=tuple(file.errors))
+    if file.case.skip is not None:
+        return Result(file, Status.SKIPPED)
+    if not (file.has_program or has_executor):
+        error = file.no_command._replace(severity_override=Severity.ERROR)
+        return Result(file, Status.ERROR, errors=(error,))
+    return None
 
 
 def judge(file: CaseFile, run: Run) -> Result | None:

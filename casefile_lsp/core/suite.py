@@ -67,3 +67,9 @@ def in_parallel(
         for thread in threads:
             if thread.ident is not None:
                 thread.join()
+
+
+def alone(work: Callable[[Session], Done]) -> Done:
+    """On a thread all the same, so that Ctrl-C cannot strike between a start and its clean-up."""
+    with Session() as session, in_parallel(work, [session], session) as results:
+        return next(results)

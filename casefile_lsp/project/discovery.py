@@ -4,9 +4,9 @@ import os
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from casefile_lsp.project.names import CASE_SUFFIXES, CONFIG_NAME
+from casefile_lsp.project.names import CONFIG_NAME, is_case_name
 
 NEVER_SEARCHED = frozenset([".git", ".hg", ".svn", "node_modules", "__pycache__"])
 _VENV_MARKER = "pyvenv.cfg"
@@ -32,7 +32,7 @@ class IgnoreRules(NamedTuple):
             return self
         from pathspec import GitIgnoreSpec
 
-        valid = []
+        valid: list[Any] = []
         for line in lines:
             with suppress(ValueError, re.error):  # git passes over a malformed line too.
                 valid += GitIgnoreSpec.from_lines([line]).patterns
@@ -70,7 +70,7 @@ def rules_above(folder: str) -> IgnoreRules:
 
 
 def walk(folder: str) -> Iterator[str]:
-    """Cases and configs below an absolute path, in order of name. Links to folders are not followed.
+    """Cases and configs below an absolute path, in order of name, following no link to a folder.
 
     A folder that cannot be listed is given too, so that reading it reports the failure.
     """
@@ -100,10 +100,7 @@ def walk(folder: str) -> Iterator[str]:
 
 
 def is_ours(name: str) -> bool:
-    # `.#` starts Emacs's lock files, and `._` macOS's resource forks.
-    return name == CONFIG_NAME or (
-        name.endswith(CASE_SUFFIXES) and not name.startswith((".#", "._"))
-    )
+    return name == CONFIG_NAME or is_case_name(name)
 
 
 def is_config(path: str) -> bool:

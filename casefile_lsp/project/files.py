@@ -83,3 +83,12 @@ def create_text(path: str, text: str) -> None:
         raise WriteRefusedError("it already exists") from None
     except OSError as error:
         raise WriteRefusedError(f"cannot write it: {error.strerror}") from None
+
+
+def stamp(path: str) -> tuple[int, int] | None:
+    """Differs after the file is written to or removed."""
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size

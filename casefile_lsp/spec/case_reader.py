@@ -67,8 +67,7 @@ class _CaseReader(ValueReader):
         fixtures = {}
         for key, value in others:
             self.blame = key
-            is_bare = "." not in key.value and "/" not in key.value
-            if is_bare and self._is_misplaced(key, root, steps, setup):
+            if spelling.could_be_key(key.value) and self._is_misplaced(key, root, steps, setup):
                 continue
             if path := self._path(key, self.fixture_keys):
                 fixtures[path] = self.text(value, "A fixture") or b""
@@ -84,8 +83,6 @@ class _CaseReader(ValueReader):
         name = key.value
         meant = spelling.nearest_key(name, keys.CASE.keys)
         everyday = spelling.everyday_key(name, keys.CASE.keys)
-        if not (meant or everyday or name in keys.CONFIG.keys or name in ("like", "<<")):
-            return False
         used = {word for step in steps for word in (*step.args, *(step.command or ()))}
         is_used = name in re.findall(r"[\w-]+", " ".join([*used, *setup]))
         if is_used and meant is None:
@@ -142,10 +139,7 @@ class _CaseReader(ValueReader):
             return self.text(node, what)
         if not node.children:
             return Presence.ANY
-        names = list(node.by_name)
-        if not any(spelling.is_same_word(name, "like") for name in names) and not (
-            names and spelling.nearest_key(names[0], keys.LIKE.keys)
-        ):
+        if not any(spelling.nearest_key(name, keys.LIKE.keys) for name in node.by_name):
             return self.text(node, what)
         like: Like | None = self.fields(node, keys.LIKE).get("like")
         return like
@@ -233,7 +227,8 @@ class _CaseReader(ValueReader):
 
     def steps(self, node: Node, what: str) -> tuple[Step, ...]:
         steps = []
-        for self.step_number, item in enumerate(self.items(node, what), 1):
+        for item in self.items(node, what):
+            self.step_number += 1
             if isinstance(item, Mapping):
                 steps.append(self._later_step(item))
             else:

@@ -28,7 +28,7 @@ class ParsedConfig(NamedTuple):
 def parse_config(text: str, folder: str) -> ParsedConfig:
     root, problems = read_tree(text)
     reader = _ConfigReader(text)
-    mapping = root and reader.mapping(root, "A config", "command: ./program")
+    mapping = reader.mapping(root, "A config", "command: ./program") if root else None
     config = reader.config(mapping, folder) if mapping else Config(folder)
     errors = sorted(problems + reader.problems, key=lambda problem: problem.span)
     return ParsedConfig(config, Document(text, root, not problems, {}), errors)

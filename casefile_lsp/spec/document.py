@@ -1,6 +1,7 @@
 """A parsed file, and the way from a key path to its place in the text."""
 
 import re
+from bisect import bisect_right
 from typing import NamedTuple
 
 from casefile_lsp.model import KeyPath
@@ -46,6 +47,29 @@ class Document(NamedTuple):
             return self.root
         trail = self.trail(path)
         return trail[-1].node if len(trail) == len(path) else None
+
+    def at(self, offset: int) -> tuple[KeyPath, Place] | None:
+        """The innermost entry or item that holds the offset, with its path as written."""
+        path: KeyPath = ()
+        name: str | int
+        found = None
+        node = self.root
+        while isinstance(node, Collection) and node.origin is None:
+            index = bisect_right(node.children, offset, key=lambda child: child.start) - 1
+            if index < 0:
+                break
+            if isinstance(node, Mapping):
+                key, value = node.children[index // 2 * 2 :][:2]
+                if not isinstance(key, Scalar):
+                    break
+                name, place = key.value, Place(node, key, value)
+            else:
+                name, place = index, Place(node, None, node.children[index])
+            if offset > place.node.end:
+                break
+            path, node = (*path, name), place.node
+            found = path, place
+        return found
 
     @property
     def headline(self) -> Span:

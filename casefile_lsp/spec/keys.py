@@ -3,6 +3,8 @@
 from enum import Enum
 from typing import NamedTuple
 
+from casefile_lsp.model import KeyPath
+
 
 class Shape(Enum):
     """What a key holds; the value is how the docs name it."""
@@ -239,6 +241,25 @@ CONFIG = _scope(
         "\n  '«[0-9]+ms»': «<time>»",
     ),
 )
+
+_ITEM_SCOPES = {Shape.STEPS: STEP, Shape.CALLS: CALL}
+
+
+def meaning_at(path: KeyPath, top: Scope) -> tuple[Shape | None, Scope | None]:
+    """The shape of the value at the path, and the keys that it takes if it is a mapping."""
+    shape: Shape | None = None
+    scope: Scope | None = top
+    for name in path:
+        if isinstance(name, int):
+            shape, scope = None, _ITEM_SCOPES.get(shape) if shape else None
+            continue
+        if shape is Shape.FILES:
+            shape = Shape.EXPECTATION
+        else:
+            shape = scope.keys[name].shape if scope and name in scope.keys else None
+        scope = LIKE if shape in (Shape.EXPECTATION, Shape.CALL_LINE) else None
+    return shape, scope
+
 
 WILDCARDS = {
     "{{*}}": "Any text within a line.",

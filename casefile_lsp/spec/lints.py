@@ -60,8 +60,9 @@ def _step_lints(text: str, step: Mapping) -> Iterator[Problem]:
 
 def _command_lints(text: str, command: Node | None) -> Iterator[Problem]:
     yield from _split_arguments(text, command)
-    if isinstance(command, Scalar) and (found := _SHELL_OPERATORS & set(command.value.split())):
-        if found := found & set(split_words(command.value) or ()):
+    if isinstance(command, Scalar):
+        found = _SHELL_OPERATORS.intersection(command.value.split())
+        if found := found and found.intersection(split_words(command.value) or ()):
             message = (
                 f"`command` does not pass through a shell, so `{min(found)}` is a plain argument. "
                 "For shell syntax, write `[sh, -c, '…']`."

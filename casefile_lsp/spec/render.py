@@ -151,3 +151,8 @@ def _binary(content: bytes, layout: Layout) -> list[str]:
         return [f"!!binary {encoded}"]
     starts = range(0, len(encoded), _BASE64_WIDTH)
     return ["!!binary |", *(layout.margin + encoded[at : at + _BASE64_WIDTH] for at in starts)]
+
+
+def text_or_binary(line: bytes) -> Value:
+    text = _as_text(line)
+    return line if text is None else text

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Collection, Iterable
 
+from casefile_lsp.spec.keys import CASE, CONFIG
+
 # What other tools call these keys.
 _OTHER_NAMES = {
     "args": "arg argv arguments params",
@@ -36,8 +38,22 @@ def everyday_key(word: str, keys: Collection[str]) -> str | None:
     return _named(word, _EVERYDAY_NAMES, keys)
 
 
-def is_same_word(word: str, key: str) -> bool:
-    return _bare(word) == _bare(key)
+def could_be_key(name: str) -> bool:
+    """For the name of a fixture."""
+    if "." in name or "/" in name:
+        return False
+    elsewhere = name in CONFIG.keys or name in ("like", "<<")
+    return elsewhere or bool(nearest_key(name, CASE.keys) or everyday_key(name, CASE.keys))
+
+
+def fixture_key(path: str) -> str:
+    return f"./{path}" if could_be_key(path) else path
+
+
+def is_surely(word: str, key: str) -> bool:
+    """Two edits are enough to ask, but not to correct: `comment` is no `command`."""
+    bare = _bare(word)
+    return bool(_named(bare, _OTHER_NAMES, [key]) or nearest_word(bare, [_bare(key)], 1))
 
 
 def nearest_word(word: str, choices: Iterable[str], most_edits: int) -> str | None:

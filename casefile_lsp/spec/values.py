@@ -91,6 +91,10 @@ class ValueReader:
     def respelling(self, key: Scalar, meant: Key, parent: Mapping, *, certain: bool = True) -> Fix:
         written = f"{key.style}{meant.name}{key.style}"
         certain = certain and meant.name not in parent.by_name
+        if certain := certain and spelling.is_surely(key.value, meant.name):
+            trial = type(self)(self.source)
+            trial.reader_for(meant.shape)(parent.by_name[key.value][1], meant.name)
+            certain = not trial.problems
         return replacement(f"Change to `{meant.name}`", key.span, written, certain=certain)
 
     def mapping(self, node: Node, what: str, example: str) -> Mapping | None:

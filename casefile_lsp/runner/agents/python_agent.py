@@ -101,7 +101,7 @@ class ImportWatch:
 
         for supported in (os.supports_dir_fd, os.supports_fd, os.supports_follow_symlinks):
             supported.add(watched_stat)
-        os.getcwd, os.stat = watched_getcwd, watched_stat  # type: ignore[assignment]
+        os.getcwd, os.stat = watched_getcwd, watched_stat
         environ.__getitem__ = watched_getenv
         sys.argv = Arguments(sys.argv)
         sys.addaudithook(self.audit)
@@ -164,7 +164,7 @@ def serve(target: str, fd: int) -> Callable[[], Any]:
     forks: dict[int, socket.socket] = {}
     gc.freeze()  # Or each fork's first collection would copy the whole heap.
     while True:
-        ready = select.select([control, woken], [], [])[0]
+        ready = select.select([fd, woken], [], [])[0]
         if woken in ready:
             os.read(woken, 4096)
             for pid in list(forks):
@@ -175,7 +175,7 @@ def serve(target: str, fd: int) -> Callable[[], Any]:
                     )
                     answer(forks[pid], code)
                     forks.pop(pid).close()
-        if control not in ready:
+        if fd not in ready:
             continue
         fds = array.array("i")
         message, extras, _, _ = control.recvmsg(1, socket.CMSG_SPACE(4 * fds.itemsize))

@@ -1,0 +1,3 @@
+from casefile_lsp.cli import main
+
+main()

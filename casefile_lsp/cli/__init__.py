@@ -1,0 +1,22 @@
+"""The `casefile` and `casefile-lsp` commands. Each subcommand loads only what it needs."""
+
+import gc
+import os
+import sys
+from typing import NoReturn
+
+
+def main() -> NoReturn:
+    _run(sys.argv[1:])
+
+
+def serve() -> NoReturn:
+    _run(["lsp", *sys.argv[1:]])
+
+
+def _run(arguments: list[str]) -> NoReturn:
+    gc.disable()  # Loading makes many objects and no garbage.
+    from casefile_lsp.cli.dispatch import dispatch
+
+    # All is flushed and cleaned up by now, and tearing the interpreter down takes 10 ms.
+    os._exit(dispatch(arguments))

@@ -1,0 +1,1 @@
+"""Editor features, as pure functions on offsets. Knows nothing of the protocol."""

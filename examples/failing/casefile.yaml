@@ -1,0 +1,2 @@
+command: python3 ../wordcount/wordcount.py
+strict: true

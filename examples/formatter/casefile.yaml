@@ -1,0 +1,2 @@
+command: black
+strict: true

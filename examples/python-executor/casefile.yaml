@@ -1,0 +1,3 @@
+# Imported once, and forked for each case.
+python: totals:main
+strict: true
