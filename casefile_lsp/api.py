@@ -108,7 +108,10 @@ def run(case: Case | str | os.PathLike[str], executor: Executor | None = None) -
     """An executor stands in for the command. It has no timeout, and its exceptions propagate."""
     file = (case if isinstance(case, Case) else load(case))._file
     with Session(executor=_FunctionExecutor(executor) if executor else None) as session:
-        result = run_case(file, session)
+        try:
+            result = run_case(file, session)
+        except _ExecutorError as error:
+            raise error.args[0] from None
     exits = [outcome.exit for outcome in result.run.outcomes] if result.run else []
     outputs = [Output(e.stdout, e.stderr, e.status) for e in exits if e.ending is Ending.EXITED]
     entry = run_entry(result)
@@ -122,6 +125,10 @@ def _problems(entry: Entry) -> tuple[Problem, ...]:
         Problem(p.code.value, p.severity.value, p.message, p.line, p.column, p.diff)
         for p in entry.problems
     )
+
+
+class _ExecutorError(Exception):
+    """Carries the caller's `OSError` past the runner, which would take it for its own."""
 
 
 class _FunctionExecutor:
@@ -142,7 +149,10 @@ class _FunctionExecutor:
         request = Request(
             list(launch.argv), dict(launch.fixtures), launch.stdin, launch.env, launch.cwd
         )
-        output = self._function(request)
+        try:
+            output = self._function(request)
+        except OSError as error:
+            raise _ExecutorError(error) from error
         stdout, stderr = (
             encode(stream) if isinstance(stream, str) else stream
             for stream in (output.stdout, output.stderr)

@@ -106,7 +106,7 @@ class Config(NamedTuple):
     readable_escapes: bool = False
     ignore: Words = ()
     stubs: Words = ()
-    replace: tuple[tuple[str, bytes], ...] = ()
+    replace: tuple[tuple[bytes, bytes], ...] = ()
 
     @property
     def has_program(self) -> bool:

@@ -4,12 +4,13 @@ Expressions are RE2's, which matches in linear time, so none can hang a run or t
 """
 
 import re
-import shlex
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
+from casefile_lsp import limits
 from casefile_lsp.display import decode, encode
+from casefile_lsp.words import split_words
 
 ANY_TEXT = b"{{*}}"
 ANY_LINES = b"{{...}}"
@@ -24,12 +25,15 @@ class PatternError(ValueError):
     pass
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def compile_regex(source: bytes) -> Regex:
     import re2
 
     options = re2.Options()
     options.log_errors = False
+    options.max_mem = 4 << 20
+    if len(source) > limits.REGEX_BYTES:
+        raise PatternError(f"a line with a regex may have {limits.REGEX_BYTES:,} bytes")
     try:
         return re2.compile(source, options)
     except re2.error as error:
@@ -67,6 +71,10 @@ def split_wildcards(line: bytes) -> list[bytes]:
     return [*parts, line[done:]]
 
 
+def regexes_within(parts: list[bytes]) -> list[bytes]:
+    return [part[3:-3] for part in parts[1::2] if part.startswith(b"{{/")]
+
+
 def regex_of(parts: list[bytes], cwd: bytes) -> bytes:
     pieces = []
     for index, part in enumerate(parts):
@@ -75,7 +83,6 @@ def regex_of(parts: list[bytes], cwd: bytes) -> bytes:
         elif part == ANY_TEXT:
             pieces.append(rb"\C*")
         else:
-            compile_regex(part[3:-3])  # Alone first: `a)(b` would compile inside the group.
             pieces.append(b"(?:%b)" % part[3:-3])
     return b"".join(pieces)
 
@@ -90,10 +97,9 @@ def call_parts(pattern: bytes) -> list[bytes]:
     """A call's pattern, unquoted, for matching against its words joined by `WORD_BREAK`."""
     parts = split_wildcards(pattern)
     hole = "\udfff"  # Decoding never gives this character.
-    try:
-        words = shlex.split(hole.join(decode(part) for part in parts[::2]))
-    except ValueError as error:
-        raise PatternError(str(error).lower()) from None
+    words = split_words(hole.join(decode(part) for part in parts[::2]))
+    if words is None:
+        raise PatternError("a quote is never closed")
     parts[::2] = [encode(part) for part in decode(WORD_BREAK).join(words).split(hole)]
     return parts
 

@@ -40,8 +40,9 @@ class Code(StrEnum):
     TOO_LARGE = (
         "too-large",
         Severity.ERROR,
-        "The file is past a limit: 16 MiB, nesting 32 deep, 200,000 values, or 16 MiB of text "
-        "after aliases are expanded. Make large inputs in `setup`, or split the case.",
+        "The file is past a limit: 16 MiB, nesting 32 deep, 200,000 values, 16 MiB of text after "
+        "aliases are expanded, or regexes that compile to a million instructions. Make large "
+        "inputs in `setup`, or split the case.",
     )
     YAML_SYNTAX = (
         "yaml-syntax",
@@ -276,10 +277,10 @@ def capped(problems: list[Problem]) -> list[Problem]:
     if len(problems) <= most:
         return problems
     kept = sorted(problems, key=lambda problem: not problem.is_error)
-    return [*kept[:most], left_out_note(kept[most], len(problems) - most)]
+    return [*kept[:most], left_out_note(kept[most], len(problems))]
 
 
-def left_out_note(last: Problem, number: int) -> Problem:
-    return last._replace(
-        message=f"{counted(number, 'more problem')} left out.", fixes=(), related=None
-    )
+def left_out_note(last: Problem, total: int, shown: int = limits.SHOWN_PROBLEMS) -> Problem:
+    more = counted(total - shown, "more problem")
+    more = f"At least {more}" if total >= limits.SOUGHT_PROBLEMS else more
+    return last._replace(message=f"{more} left out.", fixes=(), related=None)

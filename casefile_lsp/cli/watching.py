@@ -77,12 +77,19 @@ class _Changes:
         self._changed_in_last_run, self._changed_in_this_run = self._changed_in_this_run, set()
 
     def causes(self, paths: Iterable[str]) -> list[str]:
-        return [path for path in sorted(set(paths)) if self._matters(path) and self._is_edit(path)]
+        changed = {path for path in paths if self._matters(path)}
+        # A folder that is made, moved or removed can give one event for all of its files.
+        for path in changed - self._known:
+            if os.path.isdir(path):
+                changed |= set(filter(self._matters, self._files_below(path))) - self._known
+            elif not os.path.lexists(path):
+                changed |= {known for known in self._known if known.startswith(path + os.sep)}
+        return [path for path in sorted(changed) if not os.path.isdir(path) and self._is_edit(path)]
 
     def _matters(self, path: str) -> bool:
         root = next((root for root in self._roots if path.startswith(root)), "")
         is_noise = not self._filter(watchfiles.Change.modified, path.removeprefix(root))
-        return not (is_noise or path == self._ignored or os.path.isdir(path))
+        return not (is_noise or path == self._ignored)
 
     def _is_edit(self, path: str) -> bool:
         if not os.path.lexists(path):

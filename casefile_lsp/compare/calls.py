@@ -4,9 +4,9 @@ from casefile_lsp import patterns
 from casefile_lsp.compare.alignment import align
 from casefile_lsp.compare.diff import Diff
 from casefile_lsp.compare.matching import Matcher, Pattern, PatternLine
-from casefile_lsp.compare.mismatch import command_line
 from casefile_lsp.display import encode
 from casefile_lsp.model import Call, CallMade, Like, Words
+from casefile_lsp.words import command_line
 
 
 def call_difference(calls: tuple[Call, ...], made: tuple[CallMade, ...], cwd: bytes) -> Diff | None:

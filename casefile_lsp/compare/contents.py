@@ -9,7 +9,6 @@ from casefile_lsp import limits, patterns
 from casefile_lsp.compare.alignment import align
 from casefile_lsp.compare.diff import Diff, Hunk, diff_lines, split_lines
 from casefile_lsp.compare.matching import Matcher, PatternLine, TooSlowError, compile_pattern
-from casefile_lsp.display import encode
 from casefile_lsp.model import Like
 
 _ESC = b"\x1b"
@@ -29,12 +28,12 @@ class Reading(NamedTuple):
         return split_lines(text)
 
 
-def apply_replacements(text: bytes, rules: tuple[tuple[str, bytes], ...]) -> bytes:
+def apply_replacements(text: bytes, rules: tuple[tuple[bytes, bytes], ...]) -> bytes:
     deadline = time.thread_time() + limits.REPLACE_SECONDS if rules else 0
     for regex, new in rules:
         replaced = bytearray()
         done = 0
-        for found in patterns.compile_regex(encode(regex)).finditer(text):
+        for found in patterns.compile_regex(regex).finditer(text):
             start, end = found.span()
             replaced += text[done:start] + new
             done = end
@@ -100,14 +99,14 @@ def mended(
     for hunk in hunks:
         new = diff.actual[hunk.actual.start : hunk.actual.stop]
         lines += diff.expected[done : hunk.expected.start]
-        if new and lines and not lines[-1].endswith(b"\n"):
-            lines[-1] += b"\n"
         lines += map(keeper.line_for, new) if keeper else new
         done = hunk.expected.stop
-    rest = diff.expected[done:]
-    if rest and lines and not lines[-1].endswith(b"\n"):
-        lines[-1] += b"\n"
-    text = b"".join(lines + rest)
+    lines += diff.expected[done:]
+    # No line can follow one that has no newline, so gaps there go, and other lines give it one.
+    last = max((at for at, line in enumerate(lines) if not patterns.is_gap(line)), default=None)
+    if keeper and last is not None and not lines[last].endswith(b"\n"):
+        del lines[last + 1 :]
+    text = b"".join([*(line.removesuffix(b"\n") + b"\n" for line in lines[:-1]), *lines[-1:]])
     return Like(text) if keeper else expectation_for(text, reading)
 
 

@@ -33,8 +33,7 @@ class PatternLine:
                 self.pieces.append(literal)
         self.pieces[-1] += self.ending
         self.needle = max(self.pieces, key=len)
-        uses_regex = any(part.startswith(b"{{/") for part in parts[1::2])
-        self._regex = patterns.regex_of(parts, cwd) if uses_regex else None
+        self._regex = patterns.regex_of(parts, cwd) if patterns.regexes_within(parts) else None
 
     @property
     def cost_per_byte(self) -> float:
@@ -44,7 +43,10 @@ class PatternLine:
     @cached_property
     def _compiled(self) -> patterns.Regex:
         assert self._regex is not None
-        return patterns.compile_regex(self._regex)
+        try:
+            return patterns.compile_regex(self._regex)
+        except patterns.PatternError:  # The work directory's name took it past a limit.
+            raise TooSlowError from None
 
     def matches(self, line: bytes) -> bool:
         pieces = self.pieces

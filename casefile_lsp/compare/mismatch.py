@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from casefile_lsp.compare.contents import Reading
 from casefile_lsp.compare.diff import Diff
-from casefile_lsp.model import CallMade, Expectation, KeyPath, Presence, Words
+from casefile_lsp.model import CallMade, Expectation, KeyPath, Presence
 from casefile_lsp.problems import Code
 
 
@@ -34,14 +34,3 @@ class Mismatch(NamedTuple):
     @property
     def is_call_list(self) -> bool:
         return isinstance(self.actual, tuple)
-
-
-def command_line(words: Words) -> str:
-    """Quoted only as far as splitting into words needs, since no shell ever reads it."""
-
-    def quote(word: str) -> str:
-        if word and not any(c in word for c in " \t\r\n'\"\\"):
-            return word
-        return "'" + word.replace("'", "'\"'\"'") + "'"
-
-    return " ".join(map(quote, words))

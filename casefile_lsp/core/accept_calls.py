@@ -4,12 +4,13 @@ import os
 
 from casefile_lsp.compare.calls import is_same_call
 from casefile_lsp.compare.contents import pattern_for
-from casefile_lsp.compare.mismatch import Mismatch, command_line
+from casefile_lsp.compare.mismatch import Mismatch
 from casefile_lsp.core.loading import CaseFile
 from casefile_lsp.display import encode
 from casefile_lsp.model import CallMade, Reply
 from casefile_lsp.spec.render import Value, text_or_binary
 from casefile_lsp.spec.rewrite import Kept, Relisting
+from casefile_lsp.words import command_line
 
 
 def relisted_calls(file: CaseFile, mismatch: Mismatch, made: tuple[CallMade, ...]) -> Relisting:

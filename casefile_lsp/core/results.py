@@ -62,8 +62,8 @@ class Result(NamedTuple):
         for mismatch in self.mismatches[:most]:
             mark = next(marks_of(self.file.document, mismatch))
             found.append(Finding(self.problem_at(mismatch, mark), mismatch))
-        if (left_out := len(self.errors) + len(self.mismatches) - most) > 0:
-            found.append(Finding(left_out_note(found[-1].problem, left_out)))
+        if (total := len(self.errors) + len(self.mismatches)) > most:
+            found.append(Finding(left_out_note(found[-1].problem, total)))
         return found
 
     def output(self) -> str:

@@ -18,6 +18,7 @@ class Verb(Enum):
     RUN_FAILED = auto()
     ACCEPT = auto()
     CANCEL = auto()
+    CANCEL_ALL = auto()
     DIFF = auto()
 
 
@@ -39,8 +40,8 @@ def lenses(view: View | None, *, is_running: bool) -> list[Offer]:
     return offers
 
 
-def run_offers(view: View | None, *, is_running: bool, has_failures: bool) -> list[Offer]:
-    offers = [Offer("Cancel the run", Verb.CANCEL)] if is_running else []
+def run_offers(view: View | None, *, is_busy: bool, has_failures: bool) -> list[Offer]:
+    offers = [Offer("Cancel the run", Verb.CANCEL_ALL)] if is_busy else []
     if view is not None:
         offers.append(Offer("Run this case", Verb.RUN))
     offers += [

@@ -4,7 +4,7 @@ import os
 from typing import NamedTuple
 
 from casefile_lsp.compare import presentation
-from casefile_lsp.compare.mismatch import Mismatch, command_line
+from casefile_lsp.compare.mismatch import Mismatch
 from casefile_lsp.core.loading import CaseFile, ConfigFile
 from casefile_lsp.display import clip
 from casefile_lsp.ide.markdown import code, fenced
@@ -13,6 +13,7 @@ from casefile_lsp.spec import keys
 from casefile_lsp.spec.document import Document
 from casefile_lsp.spec.source_map import content_end
 from casefile_lsp.text import Span, line_end, line_start
+from casefile_lsp.words import command_line
 
 _MOST_DIFFS = 5
 

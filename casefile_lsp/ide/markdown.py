@@ -16,5 +16,11 @@ def code(text: str) -> str:
     return f"{ticks}{padding}{visible(text)}{padding}{ticks}"
 
 
+def as_plain_text(markdown: str) -> str:
+    """For the Markdown that we write, whose bold text always starts a line."""
+    marks = r"(?ms)^(`{3,})\w+\n(.*?)\n\1$|^\*\*(.*?)\*\*"
+    return re.sub(marks, lambda found: found[2] or found[3] or "", markdown)
+
+
 def _longest_ticks(text: str) -> int:
     return max(map(len, re.findall("`+", text)), default=0)

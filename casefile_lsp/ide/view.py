@@ -73,8 +73,8 @@ class View:
         if result is None:
             return capped(static)
         from_run = [result.problem_at(*marked) for marked in self.marks]
-        if left_out := self._marks_left_out(result):
-            from_run.append(left_out_note(from_run[-1], left_out))
+        if (total := self._count_differences(result)) > len(from_run):
+            from_run.append(left_out_note(from_run[-1], total, len(from_run)))
         from_run += [error for error in result.errors if error.code is Code.NO_COMMAND]
         repeated = {problem.code for problem in from_run}
         hints = [
@@ -88,10 +88,9 @@ class View:
         ]
         return from_run + capped([p for p in static if p.code not in repeated] + hints)
 
-    def _marks_left_out(self, result: Result) -> int:
+    def _count_differences(self, result: Result) -> int:
         by_hunk = {id(mismatch) for mismatch, mark in self.marks if mark.hunk}
-        wanted = sum(
+        return sum(
             len(mismatch.diff.hunks) if mismatch.diff and id(mismatch) in by_hunk else 1
             for mismatch in result.mismatches
         )
-        return wanted - len(self.marks)

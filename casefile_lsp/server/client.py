@@ -15,6 +15,7 @@ class Client(NamedTuple):
     creates_files: bool = False
     takes_snippets: bool = False
     nests_symbols: bool = False
+    renders_markdown: bool = True
     wants_results: bool = False
     diff_command: str | None = None
 
@@ -26,6 +27,7 @@ def read_client(params: types.InitializeParams, encoding: str) -> Client:
     options = params.initialization_options
     options = options if isinstance(options, dict) else {}
     edits = params.capabilities.workspace and params.capabilities.workspace.workspace_edit
+    formats = get_capability(params.capabilities, "text_document.hover.content_format")
     return Client(
         encoding,
         refreshes_lenses=can("workspace.code_lens.refresh_support"),
@@ -36,6 +38,7 @@ def read_client(params: types.InitializeParams, encoding: str) -> Client:
         creates_files=bool(edits and "create" in (edits.resource_operations or ())),
         takes_snippets=can("text_document.completion.completion_item.snippet_support"),
         nests_symbols=can("text_document.document_symbol.hierarchical_document_symbol_support"),
+        renders_markdown="markdown" in (formats or ["markdown"]),
         wants_results=bool(options.get("results")),
         diff_command=options.get("diffCommand"),
     )

@@ -50,6 +50,7 @@ def command(offer: Offer, snapshot: Snapshot, client: Client) -> types.Command |
         Verb.RUN_FAILED: (RUN_FAILED, []),
         Verb.ACCEPT: (ACCEPT, [snapshot.uri]),
         Verb.CANCEL: (CANCEL, [snapshot.uri]),
+        Verb.CANCEL_ALL: (CANCEL, []),
         Verb.DIFF: (client.diff_command, [snapshot.uri]),
     }[offer.verb]
     part = [offer.part._asdict()] if offer.part else []

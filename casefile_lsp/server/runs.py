@@ -41,7 +41,6 @@ class Batch:
         self.session = Session()
         self.total = 0
         self.counts: Counter[str] = Counter()
-        self.on_progress: Callable[[], None] = lambda: None
         self.done: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         self.is_cancelled = False
 
@@ -56,6 +55,10 @@ class Runs:
         self._owners: dict[str, Batch] = {}
         """The newest batch of each queued or running case. An older one's result is dropped."""
         self._threads: dict[Batch, threading.Thread] = {}
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._threads)
 
     def is_running(self, path: str) -> bool:
         """For a config, whether its folder is."""
@@ -157,7 +160,6 @@ class Runs:
             del self._owners[path]
             batch.counts[result.status] += 1
             self._publisher.publish(self._store.record(result), from_run=True)
-            batch.on_progress()
 
     def _release(self, path: str) -> None:
         if self._owners.pop(path, None):

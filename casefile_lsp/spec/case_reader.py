@@ -67,6 +67,8 @@ class _CaseReader(ValueReader):
         fixtures = {}
         for key, value in others:
             self.blame = key
+            if self.has_said_enough:
+                break
             if spelling.could_be_key(key.value) and self._is_misplaced(key, root, steps, setup):
                 continue
             if path := self._path(key, self.fixture_keys):
@@ -150,17 +152,19 @@ class _CaseReader(ValueReader):
             return None
         at = 0
         for line in pattern.split(b"\n") if b"{{/" in pattern else ():
-            try:
-                if b"{{/" in line:
-                    patterns.compile_regex(patterns.regex_of(patterns.split_wildcards(line), b""))
-            except patterns.PatternError as error:
+            parts = patterns.split_wildcards(line)
+            if patterns.regexes_within(parts) and (problem := self._pattern_problem(parts)):
                 start = len(decode(pattern[: at + line.index(b"{{/")]))
                 end = len(decode(pattern[: at + (line.rfind(b"/}}") + 3 or len(line))]))
                 span = SourceMap(self.source, node).source_span(start, end)
-                self.problems.append(Problem(Code.INVALID_PATTERN, invalid_regex(error), span))
+                self.problems.append(Problem(*problem, span))
                 return None
             at += len(line) + 1
         return Like(pattern)
+
+    def _pattern_problem(self, parts: list[bytes]) -> tuple[Code, str] | None:
+        # Each alone too, since `a)(b` would compile inside the line's group.
+        return self.regex_problem(*patterns.regexes_within(parts), patterns.regex_of(parts, b""))
 
     def files(self, node: Node, what: str) -> dict[str, Expectation] | None:
         mapping = self.mapping(node, what, "{out.txt: text}")
@@ -210,13 +214,13 @@ class _CaseReader(ValueReader):
             return self._program_line(self.command(node, what), node)
         like: Like | None = self.fields(node, keys.LIKE).get("like")
         try:
-            if like is not None:
-                patterns.compile_regex(patterns.call_regex(like.pattern, b""))
-            return self._program_line(like, node)
+            problem = self._pattern_problem(patterns.call_parts(like.pattern)) if like else None
         except patterns.PatternError as error:
-            message = f"This pattern cannot be split into words: {quoted(str(error))}."
-            self.report(Code.INVALID_PATTERN, node.get("like") or node, message)
-            return None
+            problem = Code.INVALID_PATTERN, f"This pattern cannot be split into words: {error}."
+        if problem is None:
+            return self._program_line(like, node)
+        self.report(problem[0], node.get("like") or node, problem[1])
+        return None
 
     def _program_line(self, run: Words | Like | None, node: Node) -> Words | Like | None:
         if run is not None and not is_program_name(_program(run)):
@@ -270,10 +274,3 @@ def _program(run: Words | Like) -> str:
 
 def is_program_name(name: str) -> bool:
     return re.fullmatch(r"[^/\\\0]{1,200}", name) is not None and name not in (".", "..")
-
-
-def invalid_regex(error: patterns.PatternError) -> str:
-    return (
-        f"This regular expression is not valid: {quoted(str(error))}. "
-        "The syntax is RE2's, without lookaround or backreferences."
-    )

@@ -4,12 +4,11 @@ import os
 import re
 from typing import NamedTuple
 
-from casefile_lsp import patterns
 from casefile_lsp.display import quoted
 from casefile_lsp.model import Config, Words
 from casefile_lsp.problems import Code, Problem, replacement
 from casefile_lsp.spec import keys
-from casefile_lsp.spec.case_reader import invalid_regex, is_program_name
+from casefile_lsp.spec.case_reader import is_program_name
 from casefile_lsp.spec.document import Document
 from casefile_lsp.spec.nodes import Mapping, Node, Scalar
 from casefile_lsp.spec.tree import read_tree
@@ -93,15 +92,15 @@ class _ConfigReader(ValueReader):
                 self.report(Code.INVALID_PATTERN, item, message)
         return tuple(globs)
 
-    def replacements(self, node: Node, what: str) -> tuple[tuple[str, bytes], ...]:
+    def replacements(self, node: Node, what: str) -> tuple[tuple[bytes, bytes], ...]:
         mapping = self.mapping(node, what, "{'[0-9]+ms': <time>}")
         rules = []
         for key, value in self.entries(mapping) if mapping else ():
-            try:
-                patterns.compile_regex(self.text(key, "A regular expression") or b"")
-                rules.append((key.value, self.text(value, "A replacement") or b""))
-            except patterns.PatternError as error:
-                self.report(Code.INVALID_PATTERN, key, invalid_regex(error))
+            regex = self.text(key, "A regular expression") or b""
+            if problem := self.regex_problem(regex):
+                self.report(problem[0], key, problem[1])
+            else:
+                rules.append((regex, self.text(value, "A replacement") or b""))
         return tuple(rules)
 
     def function(self, node: Node, what: str) -> str | None:

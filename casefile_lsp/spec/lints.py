@@ -12,8 +12,8 @@ from casefile_lsp.spec.case_reader import ParsedCase
 from casefile_lsp.spec.document import Document
 from casefile_lsp.spec.nodes import Collection, Mapping, Node, Scalar, Sequence, walk
 from casefile_lsp.spec.source_map import SourceMap, head_span
-from casefile_lsp.spec.values import split_words
 from casefile_lsp.text import Span, column, insertion, line_end, next_line
+from casefile_lsp.words import split_words
 
 _SHELL_OPERATORS = frozenset(["|", "||", "&&", ">", ">>", "<", "2>&1", "2>", "2>/dev/null"])
 _NEAR_WILDCARD = r"\{\{(?: +(?:\*|\.\.\.|cwd) *|(?:\*|\.\.\.|cwd) +|\.\.\.|\.\*|\.\.|…)\}\}"

@@ -46,10 +46,20 @@ Changes = dict[KeyPath, Value | Relisting]
 
 def rewrite(document: Document, changes: Changes) -> str:
     """No other value changes: an alias that shares a changed value is written out first."""
+    old, newline = document.text, newline_of(document.text)
+    lacks_newline = not old.endswith("\n")
+    if lacks_newline:
+        document = _with_text(document, old + newline)
     if unsharing := list(_Editor(document).unshare(changes)):
-        text = apply_edits(document.text, unsharing)
-        document = document._replace(text=text, root=read_tree(text).root)
-    return apply_edits(document.text, _Editor(document).edits(changes))
+        document = _with_text(document, apply_edits(document.text, unsharing))
+    new = apply_edits(document.text, _Editor(document).edits(changes))
+    is_one_line = new.count("\n") == 1
+    ends_as_before = is_one_line or new.endswith(old[line_start(old, len(old)) :] + newline)
+    return new.removesuffix(newline) if lacks_newline and ends_as_before else new
+
+
+def _with_text(document: Document, text: str) -> Document:
+    return document._replace(text=text, root=read_tree(text).root)
 
 
 def value_of(node: Node, *, is_word: bool = False) -> Value:
@@ -143,7 +153,7 @@ class _Editor:
             # A comment cannot stand inside quotes that go on over several lines.
             lines[-1 if lines[0].endswith("\\") else 0] += _spaced(comments[0])
             lines += [" " * key_column + comment.lstrip() for comment in comments[1:]]
-        return Edit(Span(start, end), self._joined(lines, end))
+        return Edit(Span(start, end), self.newline.join(lines))
 
     def _add(self, path: KeyPath, entries: dict[str, Value]) -> Iterator[Edit]:
         mapping = self.document.find(path)
@@ -212,17 +222,11 @@ class _Editor:
                 ]
             else:
                 lines += render.block_item(item, layout)
-        yield Edit(Span(starts[0], ends[-1]), self._joined(lines, ends[-1]))
+        yield Edit(Span(starts[0], ends[-1]), self.newline.join(lines))
 
     def _lines_after(self, end: int, lines: list[str]) -> Edit:
         """`end` is the end of a line."""
-        if end == len(self.text):
-            # Text that lacks its last newline is read as if it had one, but `|+` needs it.
-            return insertion(end, self.newline.join(["", *lines]) + self.newline * (not lines[-1]))
         return insertion(next_line(self.text, end), self.newline.join([*lines, ""]))
-
-    def _joined(self, lines: list[str], end: int) -> str:
-        return self.newline.join(lines) + self.newline * (end == len(self.text) and not lines[-1])
 
     def _layout(self, key_column: int, end: int, indent: int | None = None) -> Layout:
         """What a value that ends at `end` may be, given the lines that follow."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable
+from functools import lru_cache
 
 from casefile_lsp.spec.keys import CASE, CONFIG
 
@@ -24,6 +25,8 @@ _EVERYDAY_NAMES = {
 
 
 def nearest_key(word: str, keys: Collection[str]) -> str | None:
+    if len(word) > 40:
+        return None
     bare = _bare(word)
     by_bare_name = {_bare(key): key for key in keys}
     if key := by_bare_name.get(bare) or _named(bare, _OTHER_NAMES, keys):
@@ -74,6 +77,7 @@ def nearest_word(word: str, choices: Iterable[str], most_edits: int) -> str | No
     return found[0] if found else None
 
 
+@lru_cache(maxsize=256)
 def _bare(word: str) -> str:
     return re.sub(r"[\W_]", "", word.casefold())
 

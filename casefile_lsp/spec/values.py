@@ -3,11 +3,10 @@
 import binascii
 import os
 import re
-import shlex
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from casefile_lsp import limits
+from casefile_lsp import limits, patterns
 from casefile_lsp.display import quoted
 from casefile_lsp.model import Env, Words
 from casefile_lsp.problems import Code, Fix, Problem, Related, replacement
@@ -16,6 +15,7 @@ from casefile_lsp.spec.keys import Key, Scope, Shape
 from casefile_lsp.spec.nodes import BINARY_TAG, Collection, Mapping, Node, Scalar, Sequence
 from casefile_lsp.spec.source_map import head_span
 from casefile_lsp.text import line_end, place
+from casefile_lsp.words import split_words
 
 _STANDARD_TAGS = "tag:yaml.org,2002:"
 _STATUSES = range(-(2**31), 2**32) if os.name == "nt" else range(256)
@@ -28,6 +28,7 @@ class ValueReader:
     def __init__(self, text: str) -> None:
         self.source = text
         self.problems: list[Problem] = []
+        self._regex_instructions = 0
         self.blame: Scalar | None = None
         """The key being read, which stands in for a value that has no text to mark."""
 
@@ -36,11 +37,15 @@ class ValueReader:
         read: Read = getattr(self, shape.name.lower())
         return read
 
+    @property
+    def has_said_enough(self) -> bool:
+        """Nobody reads so many problems, and looking for more is slow."""
+        return len(self.problems) >= limits.SOUGHT_PROBLEMS
+
     def report(
         self, code: Code, node: Node, message: str, *fixes: Fix, first: Node | None = None
     ) -> None:
-        # Past this many, nobody reads on, and finding a line number for each would be slow.
-        if len(self.problems) > 10 * limits.SHOWN_PROBLEMS:
+        if self.has_said_enough:
             return
         span = head_span(self.source, self.blame if self.blame and node.start == node.end else node)
         related = None
@@ -54,6 +59,8 @@ class ValueReader:
     def entries(self, node: Mapping) -> Iterator[tuple[Scalar, Node]]:
         seen: dict[str, Scalar] = {}
         for key, value in node.entries:
+            if self.has_said_enough:
+                return
             if not isinstance(key, Scalar):
                 self.report(Code.WRONG_TYPE, key, "A key must be text. Put it in quotes.")
             elif (first := seen.setdefault(key.value, key)) is not key:
@@ -195,6 +202,20 @@ class ValueReader:
                 variables.append((name, None if is_null(value) else self.word(value, quoted(name))))
         return tuple(variables)
 
+    def regex_problem(self, *sources: bytes) -> tuple[Code, str] | None:
+        for source in sources:
+            if self._regex_instructions > limits.REGEX_INSTRUCTIONS:
+                return Code.TOO_LARGE, "The file's regular expressions are too large together."
+            try:
+                self._regex_instructions += 50 + patterns.compile_regex(source).programsize
+            except patterns.PatternError as error:
+                self._regex_instructions += limits.REGEX_INSTRUCTIONS // 20
+                return Code.INVALID_PATTERN, (
+                    f"This regular expression is not valid: {quoted(str(error))}. "
+                    "The syntax is RE2's, without lookaround or backreferences."
+                )
+        return None
+
     def seconds(self, node: Node, what: str) -> float | None:
         written = node.value if isinstance(node, Scalar) else ""
         is_number = re.fullmatch(r"([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?", written)
@@ -219,13 +240,3 @@ class ValueReader:
 
 def is_null(node: Node) -> bool:
     return isinstance(node, Scalar) and node.is_plain and node.value == "null"
-
-
-def split_words(line: str) -> Words | None:
-    """Splits as a POSIX shell would, expanding nothing. None for an unclosed quote."""
-    if not re.search(r"""['"\\]""", line):
-        return tuple(re.findall(r"[^ \t\r\n]+", line))
-    try:
-        return tuple(shlex.split(line))
-    except ValueError:
-        return None

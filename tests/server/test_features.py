@@ -169,7 +169,10 @@ def test_a_duplicate_points_at_both(editor):
     case, _ = editor("é.c: x\nstdout: y\né.c: z\n")
     [problem] = case.diagnostics()
     assert problem["range"]["start"]["line"] == 2
-    assert problem["relatedInformation"][0]["location"]["range"]["end"] == {"line": 0, "character": 4}
+    assert problem["relatedInformation"][0]["location"]["range"]["end"] == {
+        "line": 0,
+        "character": 4,
+    }
 
 
 def test_edits_after_characters_that_python_takes_for_line_ends(editor):

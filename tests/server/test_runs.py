@@ -143,7 +143,9 @@ def test_accepts_one_hunk_or_one_expectation(project, client):
 
 
 def test_marks_one_step_and_one_file(project, client):
-    text = "args: [-c, 'true']\nthen:\n  - args: [-c, 'seq 2 >n']\n    after:\n      n: \"1\\n3\\n\"\n"
+    text = (
+        "args: [-c, 'true']\nthen:\n  - args: [-c, 'seq 2 >n']\n    after:\n      n: \"1\\n3\\n\"\n"
+    )
     case = client.open(project.case(text))
     case.run()
     assert case.marks() == [("after-mismatch", "3")]
@@ -165,6 +167,8 @@ def test_a_refused_edit_is_reported(project, client):
         ("at 2024-01-02T03:04:05Z ok", "at 2025-06-07T08:09:10Z ok", "at {{*}} ok"),
         ("pid 12 up", "pid 3456 up", "pid {{*}} up"),
         ("3 files", "4 files", None),
+        ("took 1s", "took 2 tries and 3s", None),
+        ("1s then 2s", "1s then 3s", "1s then {{*}}s"),
     ],
 )
 def test_offers_a_wildcard_for_what_varies(project, client, old, new, pattern):
@@ -267,6 +271,22 @@ def test_keeps_answering_while_a_case_hangs_and_cancels_it(project, client, how)
         client.notify("window/workDoneProgress/cancel", token=token)
     project.assert_nothing_left()
     eventually(lambda: case.lenses() == ["▶ Run"])
+
+
+def test_a_suite_shows_progress_and_can_be_cancelled_from_a_finished_case(project, client):
+    project.case(HANGS, "b")
+    case = client.open(project.case(WRONG))
+    suite = client.begin_command("casefile.run")
+    client.wait(lambda: any(p["value"].get("percentage") == 50 for p in client.sent("$/progress")))
+    case.act(0, "Cancel")
+    assert client.finish(suite)["cancelled"] == 1
+
+
+def test_hover_is_plain_for_a_client_without_markdown(project, connect):
+    client = connect(capabilities={"textDocument": {"hover": {"contentFormat": ["plaintext"]}}})
+    case = client.open(project.case(WRONG))
+    case.run()
+    assert case.hover("deux").endswith("actual\n\n  one\n- 🐍 deux\n+ 🐍 two\n  three")
 
 
 def test_a_newer_run_wins(project, client):

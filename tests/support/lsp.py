@@ -82,10 +82,13 @@ class Client:
         self.stop()
 
     def stop(self):
-        if self.process.poll() is None:
-            self.request("shutdown", None)
-            self.notify("exit", None)
-        self.process.wait(20)
+        try:
+            if self.process.poll() is None:
+                self.request("shutdown", None)
+                self.notify("exit", None)
+            self.process.wait(20)
+        finally:
+            self.process.kill()
         for reader in self._readers:
             reader.join(20)
         for stream in (self.process.stdin, self.process.stdout, self.process.stderr):

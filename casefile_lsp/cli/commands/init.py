@@ -11,7 +11,7 @@ from casefile_lsp.model import Status, Words
 from casefile_lsp.project.files import WriteRefusedError, create_text
 from casefile_lsp.project.names import CONFIG_NAME
 from casefile_lsp.spec.templates import AGENTS_HEADING, AGENTS_TEXT, config_text
-from casefile_lsp.spec.values import split_words
+from casefile_lsp.words import split_words
 
 _AGENTS_FILE = "AGENTS.md"
 _TRIAL = "args: [--help]\ntimeout: 2\n"

@@ -5,7 +5,7 @@ from typing import Any
 
 from lsprotocol import types
 
-from casefile_lsp.ide import actions, commands, completion, hints, hover
+from casefile_lsp.ide import actions, commands, completion, hints, hover, markdown
 from casefile_lsp.problems import Fix
 from casefile_lsp.project.names import CONFIG_NAME
 from casefile_lsp.server import convert
@@ -35,7 +35,7 @@ def code_lenses(ls: Server, params: types.CodeLensParams) -> list[types.CodeLens
 
 
 @handlers.feature(types.TEXT_DOCUMENT_HOVER)
-def hover_at(ls: Server, params: types.HoverParams) -> types.Hover | None:
+def hover_at(ls: Server, params: types.HoverParams) -> dict[str, Any] | None:
     snapshot = ls.snapshot(params)
     offset = snapshot.positions.offset(params.position)
     if snapshot.view:
@@ -44,8 +44,16 @@ def hover_at(ls: Server, params: types.HoverParams) -> types.Hover | None:
         found = hover.hover_config(snapshot.file, offset)
     if found is None:
         return None
-    content = types.MarkupContent(types.MarkupKind.Markdown, found.markdown)
-    return types.Hover(content, snapshot.positions.range(found.span))
+    return {
+        "contents": _markup(ls, found.markdown),
+        "range": snapshot.positions.plain_range(found.span),
+    }
+
+
+def _markup(ls: Server, text: str) -> dict[str, str]:
+    if ls.client.renders_markdown:
+        return {"kind": "markdown", "value": text}
+    return {"kind": "plaintext", "value": markdown.as_plain_text(text)}
 
 
 @handlers.feature(types.TEXT_DOCUMENT_INLAY_HINT)
@@ -83,7 +91,7 @@ def complete(ls: Server, params: types.CompletionParams) -> dict[str, Any]:
             "textEdit": {"range": positions.plain_range(span), "newText": snippet or text},
             "insertTextFormat": types.InsertTextFormat(2 if snippet else 1),
         }
-        items.append(item | {"documentation": {"kind": "markdown", "value": doc}} if doc else item)
+        items.append(item | {"documentation": _markup(ls, doc)} if doc else item)
     return {"isIncomplete": len(items) >= completion.MOST_COMPLETIONS, "items": items}
 
 
@@ -104,7 +112,7 @@ def code_actions(ls: Server, params: types.CodeActionParams) -> list[dict[str, A
     if params.context.trigger_kind != types.CodeActionTriggerKind.Automatic:
         offers = commands.run_offers(
             view,
-            is_running=ls.runs.is_running(snapshot.file.path),
+            is_busy=ls.runs.is_busy,
             has_failures=any(stored.status.is_bad for stored in ls.store.runs.values()),
         )
         converted += [_code_action(ls, snapshot, actions.Action(offer)) for offer in offers]

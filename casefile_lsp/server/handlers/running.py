@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import time
 import uuid
 from contextlib import suppress
 from typing import Any
@@ -155,25 +154,19 @@ async def _report(ls: Server, batch: Batch) -> None:
 
 async def _show_progress(ls: Server, batch: Batch) -> None:
     progress, token = ls.work_done_progress, str(uuid.uuid4())
-    last_report = time.monotonic()
-
-    def report() -> None:
-        nonlocal last_report
-        if time.monotonic() - last_report >= _PROGRESS_INTERVAL:
-            last_report, done = time.monotonic(), batch.counts.total()
-            message = f"{done}/{batch.total}: {_summary(batch)}"
-            percentage = 100 * done // batch.total
-            progress.report(
-                token, types.WorkDoneProgressReport(message=message, percentage=percentage)
-            )
-
     await progress.create_async(token)
     progress.begin(
         token, types.WorkDoneProgressBegin("Running cases", cancellable=True, percentage=0)
     )
     progress.tokens[token].add_done_callback(lambda _: batch.cancel())
-    batch.on_progress = report
-    await asyncio.wait([batch.done])
+    reported = 0
+    while not (await asyncio.wait([batch.done], timeout=_PROGRESS_INTERVAL))[0]:
+        if (done := batch.counts.total()) != reported:
+            reported, message = done, f"{done}/{batch.total}: {_summary(batch)}"
+            percentage = 100 * done // batch.total
+            progress.report(
+                token, types.WorkDoneProgressReport(message=message, percentage=percentage)
+            )
     progress.end(token, types.WorkDoneProgressEnd(message=_summary(batch)))
 
 

@@ -1,0 +1,2 @@
+command: casefile
+strict: true
