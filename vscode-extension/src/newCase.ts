@@ -24,7 +24,7 @@ export async function newCase(clicked: unknown): Promise<void> {
   creation.createFile(file);
   if (!(await workspace.applyEdit(creation)))
     throw new Error(`${file.fsPath} could not be created.`);
-  await window.showTextDocument(file);
+  await commands.executeCommand("vscode.open", file, { preview: false });
   await commands.executeCommand("editor.action.insertSnippet", {
     langId: "casefile",
     name: "Case",

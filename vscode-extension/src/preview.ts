@@ -13,7 +13,8 @@ import { previewRequest } from "./protocol";
 import type { Results } from "./results";
 import type { Server } from "./server/server";
 
-const SCHEME = "casefile-preview";
+// In a remote window, VS Code rewrites "file" within any scheme that a menu's condition names.
+const SCHEME = "case-preview";
 
 export const caseBehind = (uri: Uri) =>
   uri.scheme === SCHEME ? uri.with({ scheme: "file" }) : uri;
@@ -24,7 +25,7 @@ export async function showDiff(server: Server, uri: Uri): Promise<void> {
   const client = await server.required();
   const preview = await client?.sendRequest(previewRequest, { uri: uri.toString() });
   if (!preview) return;
-  if ("reason" in preview) inform(preview.reason);
+  if ("reason" in preview) inform(`There is no diff for ${nameOf(uri)}: ${preview.reason}.`);
   else
     await commands.executeCommand(
       "vscode.diff",
@@ -41,7 +42,7 @@ export async function closeDiff(uri: Uri): Promise<void> {
     .filter(({ input }) => input instanceof TabInputTextDiff && input.modified.toString() === id);
   if (tabs.length === 0) return;
   // With the case open by itself, closing the diff does not ask to save it.
-  await window.showTextDocument(uri, { preview: false });
+  await commands.executeCommand("vscode.open", uri, { preview: false });
   await window.tabGroups.close(tabs.filter((tab) => tab.group.tabs.includes(tab)));
 }
 

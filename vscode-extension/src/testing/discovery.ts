@@ -1,5 +1,13 @@
 import { stat } from "node:fs/promises";
-import { Disposable, type TestController, type TextDocument, Uri, workspace } from "vscode";
+import {
+  Disposable,
+  type TestController,
+  type Tab,
+  TabInputText,
+  Uri,
+  window,
+  workspace,
+} from "vscode";
 import { Delay } from "../delay";
 import { isCase, nameOf } from "../files";
 import { casesBelow } from "../server/requests";
@@ -27,16 +35,16 @@ export function discoverCases(
     const asked = (listing = list());
     const cases = await asked;
     if (asked !== listing) return;
-    const open = workspace.textDocuments.map(({ uri }) => uri).filter(isCase);
-    tree.prune([...cases, ...open]);
+    tree.prune([...cases, ...openCases()]);
     for (const folder of expanded) {
       if (folder && !tree.has(folder)) expanded.delete(folder);
       else tree.fill(folder, cases);
     }
   }
 
-  function showOpen({ uri }: TextDocument): void {
-    if (isCase(uri)) tree.caseItem(uri);
+  /** An open case has an item, for its gutter icon, even if it is ignored or in no folder. */
+  function showOpen(): void {
+    for (const uri of openCases()) tree.caseItem(uri);
   }
 
   controller.refreshHandler = refresh;
@@ -44,7 +52,7 @@ export function discoverCases(
     expanded.add(item?.uri);
     tree.fill(item?.uri, await (listing ??= list()));
   };
-  workspace.textDocuments.forEach(showOpen);
+  showOpen();
 
   const soon = new Delay(300, refresh);
   const refreshIf = (condition: boolean) => {
@@ -63,17 +71,26 @@ export function discoverCases(
       const mayBeFolder = tree.has(uri) || !nameOf(uri).includes(".");
       refreshIf(isCase(uri) || isIgnoreFile(uri) || mayBeFolder);
     }),
-    workspace.onDidOpenTextDocument(showOpen),
-    workspace.onDidCloseTextDocument(({ uri }) => refreshIf(isCase(uri))),
+    window.tabGroups.onDidChangeTabs(async ({ closed }) => {
+      showOpen();
+      const gone = casesIn(closed).map(String);
+      const listed = gone.length > 0 ? await listing : undefined;
+      if (listed) refreshIf(gone.some((id) => !listed.some((uri) => uri.toString() === id)));
+    }),
     workspace.onDidChangeWorkspaceFolders(() => {
       tree.prune([]); // The top level depends on the number of folders.
-      workspace.textDocuments.forEach(showOpen);
+      showOpen();
       soon.request();
     }),
     server.onDidChangeState((state) => refreshIf(state === "running" && expanded.size > 0)),
   );
 }
 
+const casesIn = (tabs: readonly Tab[]) =>
+  tabs.flatMap(({ input }) =>
+    input instanceof TabInputText && isCase(input.uri) ? [input.uri] : [],
+  );
+const openCases = () => casesIn(window.tabGroups.all.flatMap(({ tabs }) => tabs));
 const isIgnoreFile = (uri: Uri) => nameOf(uri) === ".gitignore";
 const isFolder = (uri: Uri) =>
   stat(uri.fsPath).then(

@@ -71,7 +71,7 @@ export class Mirror {
     if (!item) return;
     const isNews = this.shown.get(item.id) !== appearance(result);
     this.shown.set(item.id, appearance(result));
-    item.description = NOTES[result.state];
+    item.description = NOTES[result.state] ?? ""; // Undefined would leave the old one showing.
 
     const open = this.open.findLast(({ covers }) => covers(uri));
     if (result.state === "running") {

@@ -20,12 +20,24 @@ export function report(run: TestRun, item: TestItem, result: Verdict): void {
   const messages = (result.failures ?? []).map((failure) => toMessage(failure, result));
   run.appendOutput(transcript(result), undefined, item);
   if (result.state === "passed") run.passed(item, duration);
-  else if (result.state === "failed") run.failed(item, messages, duration);
-  else if (result.state === "error") run.errored(item, messages, duration);
+  else if (result.state === "failed")
+    withoutBadge(item, () => run.failed(item, messages, duration));
+  else if (result.state === "error")
+    withoutBadge(item, () => run.errored(item, messages, duration));
   else run.skipped(item);
 }
 
-/** It has no location: VS Code would draw it over the inlay hint of the line that is marked. */
+/**
+ * VS Code draws a badge at each message's location, or else at its item's range. The line has a
+ * squiggle and a hint already, which the badge would cover with both sides run into one line.
+ */
+function withoutBadge(item: TestItem, addMessages: () => void): void {
+  const { range } = item;
+  item.range = undefined;
+  addMessages();
+  item.range = range;
+}
+
 function toMessage({ message, expected, actual }: Failure, { canAccept }: Result): TestMessage {
   const hasSides = typeof expected === "string" && typeof actual === "string";
   const shown = hasSides ? TestMessage.diff(message, expected, actual) : new TestMessage(message);
