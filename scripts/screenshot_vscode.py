@@ -37,6 +37,7 @@ def save(window, name):
 
 
 def failing_case(window):
+    window.page.set_viewport_size({"width": 1100, "height": 520})
     window.open(FAILING)
     window.command("View: Toggle Primary Side Bar Visibility")
     window.lens("Run").click()
@@ -47,6 +48,7 @@ def failing_case(window):
 
 
 def explorer(window):
+    window.page.set_viewport_size({"width": 1180, "height": 540})
     window.show_tests()
     window.command("Test: Run All Tests")
     for folder in ["wordcount", "formatter", "failing"]:
@@ -65,8 +67,7 @@ def main():
         home = Path(folder)
         examples = shutil.copytree(ROOT / "examples", home / "examples")
         path = [SERVER.parent, Path(shutil.which("node")).parent, *SYSTEM_PATH]
-        options = {"path": path, "settings": SETTINGS, "viewport": {"width": 1100, "height": 580}}
-        with open_vscode(desktop, vsix, home, examples, **options) as window:
+        with open_vscode(desktop, vsix, home, examples, path=path, settings=SETTINGS) as window:
             failing_case(window)
             explorer(window)
 

@@ -15,6 +15,8 @@ const COLON = "punctuation.separator.key-value.casefile";
 const COMMENT = "comment.line.number-sign.casefile";
 const DASH = "punctuation.definition.block.sequence.item.casefile";
 const PROPERTY = "storage.type.casefile";
+// The manifest gives it the token type of a comment, so that no snippet pops up while typing output.
+const BLOCK_TEXT = "string.unquoted.block.casefile";
 const TEXT = "string.unquoted.casefile";
 
 const QUOTED = re`"(?:[^"\\]|\\.)*+"|'(?:[^']|'')*+'`;
@@ -99,14 +101,14 @@ export const grammar = {
     block: {
       patterns: [
         ...Object.entries(LANGUAGES).map(fixture),
-        block("like", { contentName: TEXT, patterns: WILDCARDS }),
-        block(ANY_KEY, { contentName: TEXT }),
-        block(ANY_KEY, { contentName: TEXT }, "- "),
+        block("like", { contentName: BLOCK_TEXT, patterns: WILDCARDS }),
+        block(ANY_KEY, { contentName: BLOCK_TEXT }),
+        block(ANY_KEY, { contentName: BLOCK_TEXT }, "- "),
         {
           begin: re`^( *)(-)\s+${BLOCK_HEADER}`,
           while: re`^(?=\1 |\s*$)`,
           beginCaptures: captures(null, DASH, PROPERTY, BLOCK_STYLE, COMMENT),
-          contentName: TEXT,
+          contentName: BLOCK_TEXT,
         },
       ],
     },

@@ -39,9 +39,7 @@ export function activate(context: ExtensionContext): void {
       if (affects("serverPath") || (affects("pythonPath") && server.state === "stopped"))
         await server.restart();
     }),
-    workspace.onDidChangeWorkspaceFolders(async () => {
-      if (server.state === "stopped") await server.restart();
-    }),
+    workspace.onDidChangeWorkspaceFolders(() => server.restart()),
   );
   void commands.executeCommand("setContext", "casefile.isActive", true);
 }

@@ -5,6 +5,7 @@ export type ServerCommand =
   "casefile.run" | "casefile.runFailed" | "casefile.accept" | "casefile.cancel";
 
 export type Status = "passed" | "failed" | "error" | "skipped" | "xfailed";
+export type Counts = Record<Status | "cancelled", number>;
 export type State = Status | "running" | "stale" | "none";
 
 export interface Failure {

@@ -8,7 +8,7 @@ import subprocess
 import sys
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urlsplit
 
 import psutil
 
@@ -35,7 +35,9 @@ SYSTEM_PATH = os.defpath.split(os.pathsep)
 
 
 @contextmanager
-def open_vscode(desktop, vsix, home, workspace, *, path, env=(), settings=(), trusted=True, **view):
+def open_vscode(
+    desktop, vsix, home, workspace, *, path, env=(), settings=(), trusted=True, opening=None
+):
     """`path` lists the folders of PATH. `workspace` is a folder or a `.code-workspace` file."""
     program = require("code-server")
     profile = {
@@ -68,15 +70,17 @@ def open_vscode(desktop, vsix, home, workspace, *, path, env=(), settings=(), tr
         "--ignore-last-opened",
         *["--disable-workspace-trust"] * trusted,
     ]
-    view.setdefault("viewport", VIEWPORT)
     with (
         _serving(command, env, home / "code-server.log") as address,
-        desktop.browser.new_context(**view) as context,
+        desktop.browser.new_context(viewport=VIEWPORT) as context,
     ):
         page = context.new_page()
-        kind = "folder" if workspace.is_dir() else "workspace"
+        query = {"folder" if workspace.is_dir() else "workspace": workspace}
+        if opening:
+            file = f"vscode-remote://{urlsplit(address).netloc}{opening}"
+            query["payload"] = json.dumps([["openFile", file]])
         window = Window(page, home, workspace if workspace.is_dir() else workspace.parent)
-        page.goto(f"{address}?{urlencode({kind: workspace})}")
+        page.goto(f"{address}?{urlencode(query)}")
         window.status.wait_for()
         yield window
 

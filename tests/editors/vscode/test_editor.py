@@ -100,3 +100,10 @@ def test_restarts_in_quick_succession_leave_one_server(window):
     eventually(lambda: len(window.servers()) == 1)
     window.lens("Run").click()
     window.expect_summary("1 failed")
+
+
+def test_a_setting_that_names_no_server_is_an_error(window):
+    window.write({".vscode/settings.json": '{"casefile.serverPath": "./nowhere"}'})
+    expect(window.notification("not a working server")).to_be_visible()
+    window.write({".vscode/settings.json": "{}"})
+    window.expect_summary("Ready")

@@ -81,6 +81,17 @@ def test_the_tree_follows_the_disk(window):
     expect(window.row("inner")).to_have_count(0)
 
 
+def test_a_hidden_case_does_not_run(window):
+    window.write({"pair/shown.case.yaml": PASSING, "pair/hidden.case.yaml": FAILING})
+    window.show_tests()
+    window.expand("pair")
+    window.menu(window.row("hidden"), "Hide Test")
+    expect(window.row("hidden")).to_have_count(0)
+    window.row_action("pair", "Run Test")
+    expect(window.row_icon("pair", "passed")).to_be_visible()
+    window.expect_summary("1 passed")
+
+
 def test_cancel(window):
     window.write({"slow.case.yaml": HANGING})
     window.show_tests()
@@ -139,6 +150,8 @@ def test_run_a_folder_everything_and_the_failures(window):
     folder = window.page.locator(".explorer-folders-view .monaco-list-row", has_text="first")
     window.menu(folder, "Run Cases in Folder")
     window.expect_summary("1 passed")
+    window.command("Casefile: Run Failed Cases")
+    expect(window.notification("No case has failed")).to_be_visible()
 
     window.status.click()
     window.pick("Run All Cases")

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tests.editors.vscode.cases import FAILING, MISSPELT, PASSING
 from tests.editors.vscode.code_server import SERVER, SYSTEM_PATH
-from tests.editors.vscode.window import write_files
+from tests.editors.vscode.window import eventually, write_files
 
 
 def test_an_untrusted_workspace_is_checked_but_nothing_of_it_runs(launch, tmp_path):
@@ -62,13 +62,15 @@ def test_several_folders_with_the_server_in_one_of_them(launch, tmp_path):
     }
     write_files(project, files)
     path = [SERVER.parent, *SYSTEM_PATH]
-    with launch(tmp_path, project / "both.code-workspace", path=path) as window:
+    # VS Code may look for our files before it has read the list of folders, so one is opened.
+    case = project / "left/hello.case.yaml"
+    with launch(tmp_path, project / "both.code-workspace", path=path, opening=case) as window:
+        eventually(lambda: f"using {project}/right/.venv/bin/casefile-lsp" in window.log())
+        assert "its Python is gone" in window.log()
         window.show_tests()
         window.command("Test: Run All Tests")
         expect(window.row_icon("left", "passed")).to_be_visible()
         expect(window.row_icon("right", "failed")).to_be_visible()
-        assert "its Python is gone" in window.log()
-        assert f"using {project}/right/.venv/bin/casefile-lsp" in window.log()
 
         window.menu(window.row("right"), "Accept Actual Output")
         expect(window.row_icon("right", "passed")).to_be_visible()

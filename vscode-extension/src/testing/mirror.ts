@@ -42,17 +42,17 @@ export class Mirror {
   }
 
   /** Sends the results of covered cases to this run until the job is done. */
-  async during(
+  async during<T>(
     run: TestRun,
     queued: Uri[],
     covers: OpenRun["covers"],
-    job: () => Promise<unknown>,
-  ): Promise<void> {
+    job: () => Promise<T>,
+  ): Promise<T> {
     const open = { run, covers, waiting: new Set(queued.map(String)) };
     for (const uri of queued) run.enqueued(this.tree.caseItem(uri));
     this.open.push(open);
     try {
-      await job();
+      return await job();
     } finally {
       this.open.splice(this.open.indexOf(open), 1);
       run.end();

@@ -10,7 +10,7 @@ import {
 import type { LanguageClient } from "vscode-languageclient/node";
 import { isAtOrBelow, isCase, isConfig, parentOf } from "../files";
 import { complain, inform, warn } from "../notify";
-import type { ServerCommand } from "../protocol";
+import type { Counts, ServerCommand } from "../protocol";
 import { casesBelow, execute } from "../server/requests";
 import type { Server } from "../server/server";
 import { messageOf } from "../text";
@@ -53,7 +53,15 @@ export class Runner {
 
   async runFailed(): Promise<void> {
     const client = await this.clientForRun();
-    if (client) await this.send(client, "casefile.runFailed", [], this.request(undefined, false));
+    if (!client) return;
+    const counts = await this.send(
+      client,
+      "casefile.runFailed",
+      [],
+      this.request(undefined, false),
+    );
+    if (counts && Object.values(counts).every((count) => count === 0))
+      inform("No case has failed.");
   }
 
   private request(items: TestItem[] | undefined, preserveFocus: boolean): TestRunRequest {
@@ -67,18 +75,19 @@ export class Runner {
     args: Uri[],
     request: TestRunRequest,
     cases?: Uri[],
-  ): Promise<void> {
+  ): Promise<Counts | undefined> {
     // Not persisted: after a reload the server has no results, so the explorer must have none.
     const run = this.controller.createTestRun(request, undefined, false);
     const ids = cases && new Set(cases.map(String));
     const covers = (uri: Uri) => ids?.has(uri.toString()) ?? true;
     try {
-      await this.mirror.during(run, cases ?? [], covers, () =>
+      return (await this.mirror.during(run, cases ?? [], covers, () =>
         execute(client, command, args.map(String), run.token),
-      );
+      )) as Counts;
     } catch (error) {
       if (!run.token.isCancellationRequested && client.isRunning())
         complain(`The run failed: ${messageOf(error)}`);
+      return undefined;
     }
   }
 
