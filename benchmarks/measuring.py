@@ -106,7 +106,9 @@ class Command:
         self.folder, self.env, self.status = folder, tools.env, status
 
     def __call__(self) -> None:
-        done = subprocess.run(self.argv, cwd=self.folder, env=self.env, capture_output=True)
+        done = subprocess.run(
+            self.argv, cwd=self.folder, env=self.env, input=b"", capture_output=True
+        )
         if done.returncode != self.status:
             raise SystemExit(
                 f"{self.argv[:3]} failed:\n{(done.stdout + done.stderr).decode()[-2000:]}"

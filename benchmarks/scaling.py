@@ -24,8 +24,8 @@ def _calls(count: int) -> Files:
 
 
 def _pattern(*, passes: bool) -> Files:
-    lines = "".join(f"line {n}{{{{*}}}} of text\n{{{{...}}}}\n" for n in range(100, 100_000, 200))
-    lines = lines if passes else lines.replace("line 50100{{*}} of", "line 50100{{*}} off")
+    lines = "".join(f"line {n}{{{{*}}}} of text\n{{{{...}}}}\n" for n in range(1, 100_000, 200))
+    lines = lines if passes else lines.replace("line 50201{{*}} of", "line 50201{{*}} off")
     command = "command: [seq, -f, 'line %.0f, a piece of text', 100000]"
     return {"a.case.yaml": f"{command}\nstdout:\n{indent(samples.block('like', lines), '  ')}"}
 

@@ -32,12 +32,13 @@ def _cat(tools: Tools, folder: Path) -> Iterator[Row]:
     files = {
         f"t/{n}.t": transcript("in.txt", text, "cat in.txt", text) for n, text in enumerate(texts)
     }
-    files |= {f"s/{n}.test": f"<\n{text}$ cat\n{text}" for n, text in enumerate(texts)}
     write(write(folder, files) / "cases", samples.cat_suite(500))
-    peers = {"cram": (["t"], 3), "prysk": (["t"], None)}
-    if shutil.which("shelltest"):
-        peers["shelltest"] = (["s"], None)
-    commands = [Command(tools, folder, name, *argv) for name, (argv, _) in peers.items()]
+    peers = {
+        "cram": (["cram", "t"], 3),
+        "prysk": (["prysk", "t"], None),
+        "bare `xargs -P2`": (["sh", "-c", "ls t/*.t | xargs -n1 -P2 cat"], None),
+    }
+    commands = [Command(tools, folder, *argv) for argv, _ in peers.values()]
     us, *theirs = medians(Command(tools, folder, "casefile", "run", "cases"), *commands, rounds=7)
     for (name, (_, target)), them in zip(peers.items(), theirs, strict=True):
         yield Versus("500 `cat` cases", us, name, them, target)
@@ -63,8 +64,13 @@ def _black(tools: Tools, folder: Path) -> Iterator[Row]:
         files[f"t/{n}.t"] = transcript("a.py", untidy, "black -q a.py && cat a.py", tidy)
     write(folder, files)
     ours, cram = Command(tools, folder, "casefile", "run"), Command(tools, folder, "cram", "t")
-    us, them = medians(ours, cram, rounds=5)
+    # Under cram, black finds its grammar cached in the real HOME. In a fresh HOME it builds it anew.
+    cached = {name: text for name, text in files.items() if name.endswith(".yaml")}
+    cached["casefile.yaml"] += "env: {BLACK_CACHE_DIR: '{{root}}/.cache'}\n"
+    with_cache = Command(tools, write(folder.with_name("cached"), cached), "casefile", "run")
+    us, us_cached, them = medians(ours, with_cache, cram, rounds=5)
     yield Versus("40 cases of `black`, preloaded", us, "cram", them, 8)
+    yield Versus("The same, with black's cache kept as cram keeps it", us_cached, "cram", them, 8)
 
 
 def _node(tools: Tools, folder: Path) -> Iterator[Row]:

@@ -14,7 +14,6 @@ from casefile_lsp.report.entries import Entry, check_entry, run_entry
 from casefile_lsp.report.text import failure_text
 from casefile_lsp.runner.executor import Lease
 from casefile_lsp.runner.process import Launch, Supervisor
-from casefile_lsp.runner.sandbox import fresh_root
 from casefile_lsp.runner.session import Session
 
 __all__ = [
@@ -137,10 +136,7 @@ class _FunctionExecutor:
 
     @contextmanager
     def lease(self, supervisor: Supervisor, *, keep: bool) -> Iterator[Lease]:
-        yield Lease(fresh_root(), self._execute)
-
-    def standalone(self, launch: Launch) -> Launch:
-        return launch
+        yield Lease(self._execute)
 
     def close(self) -> None:
         pass

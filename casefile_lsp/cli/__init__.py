@@ -15,7 +15,7 @@ def serve() -> NoReturn:
 
 
 def _run(arguments: list[str]) -> NoReturn:
-    gc.disable()  # Loading makes many objects and no garbage.
+    gc.set_threshold(20_000)  # Loading and parsing make many objects, and little garbage.
     from casefile_lsp.cli.dispatch import dispatch
 
     # All is flushed and cleaned up by now, and tearing the interpreter down takes 10 ms.

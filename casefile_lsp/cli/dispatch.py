@@ -21,7 +21,6 @@ def dispatch(arguments: list[str]) -> int:
         options = parse(arguments)
         command = import_module(f"casefile_lsp.cli.commands.{options.command}")
         gc.freeze()
-        gc.enable()
         status: int = command.execute(options)
         sys.stdout.flush()
         return status

@@ -11,6 +11,7 @@ import watchfiles
 from casefile_lsp.cli.console import Console, UsageError, complain
 from casefile_lsp.cli.selection import find_files
 from casefile_lsp.display import visible
+from casefile_lsp.folders import repository_root
 from casefile_lsp.project import discovery
 from casefile_lsp.report.entries import shown_path
 
@@ -47,7 +48,7 @@ def _roots(arguments: list[str]) -> list[str]:
     folders |= {os.path.abspath(path) for path in arguments or [os.curdir] if os.path.isdir(path)}
     folders |= {os.path.dirname(c) for folder in folders if (c := discovery.nearest_config(folder))}
     home = os.path.expanduser("~")
-    folders |= {r for folder in folders if (r := discovery.repository_root(folder)) and r != home}
+    folders |= {r for folder in folders if (r := repository_root(folder)) and r != home}
     outermost: list[str] = []
     for folder in sorted(os.path.join(folder, "") for folder in folders):
         if not (outermost and folder.startswith(outermost[-1])):

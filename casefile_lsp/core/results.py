@@ -10,7 +10,7 @@ from casefile_lsp.core.loading import CaseFile
 from casefile_lsp.core.marks import Mark, marks_of
 from casefile_lsp.display import counted, tail
 from casefile_lsp.model import Like, Presence, Run, Status
-from casefile_lsp.problems import Problem, Severity, left_out_note
+from casefile_lsp.problems import Code, Problem, Severity, left_out_note
 from casefile_lsp.runner.process import IsCancelled
 from casefile_lsp.runner.session import Session
 
@@ -29,9 +29,10 @@ class Finding(NamedTuple):
         expected, actual = mismatch.expected, mismatch.actual
         if mismatch.diff and not isinstance(actual, bytes):
             expected, actual = b"".join(mismatch.diff.expected), b"".join(mismatch.diff.actual)
-        if actual is None or isinstance(actual, tuple):
+        is_implied = mismatch.code is Code.EXIT_CODE_MISMATCH and expected is None
+        if actual is None or isinstance(actual, tuple) or (is_implied and actual == 0):
             return None
-        return _as_text(expected), _as_text(actual)
+        return "0" if is_implied else _as_text(expected), _as_text(actual)
 
 
 def _as_text(side: bytes | Like | Presence | int | None) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from casefile_lsp.folders import repository_root, upwards
 from casefile_lsp.project.names import CONFIG_NAME, is_case_name
 
 NEVER_SEARCHED = frozenset([".git", ".hg", ".svn", "node_modules", "__pycache__"])
@@ -45,14 +46,6 @@ class IgnoreRules(NamedTuple):
             if (ignored := verdict(path[len(folder) :] + "/" * is_folder)) is not None:
                 return ignored
         return False
-
-
-def repository_root(folder: str) -> str | None:
-    while not os.path.exists(os.path.join(folder, ".git")):
-        if (parent := os.path.dirname(folder)) == folder:
-            return None
-        folder = parent
-    return folder
 
 
 def rules_above(folder: str) -> IgnoreRules:
@@ -112,8 +105,5 @@ def cases_below(folder: str) -> list[str]:
 
 
 def nearest_config(folder: str, exists: Callable[[str], bool] = os.path.lexists) -> str | None:
-    while not exists(candidate := os.path.join(folder, CONFIG_NAME)):
-        if (parent := os.path.dirname(folder)) == folder:
-            return None
-        folder = parent
-    return candidate
+    candidates = (os.path.join(above, CONFIG_NAME) for above in upwards(folder))
+    return next(filter(exists, candidates), None)

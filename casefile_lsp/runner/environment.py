@@ -3,6 +3,7 @@
 import os
 from fnmatch import fnmatchcase
 
+from casefile_lsp.folders import repository_root, upwards
 from casefile_lsp.model import Config, Env
 from casefile_lsp.runner import system, toolchains
 from casefile_lsp.runner.sandbox import Sandbox
@@ -45,11 +46,11 @@ class Environment:
 
 def _project_bins(root: str) -> list[str]:
     """From the config's folder up to the top of its repository."""
-    found = []
-    for folder in toolchains.upwards(root):
+    found, top = [], repository_root(root)
+    for folder in upwards(root):
         for tools in ((".venv", system.VENV_BIN), ("node_modules", ".bin")):
             if os.path.isdir(candidate := os.path.join(folder, *tools)):
                 found.append(candidate)
-        if os.path.exists(os.path.join(folder, ".git")):
+        if folder == top:
             break
     return found

@@ -7,20 +7,19 @@ from typing import NamedTuple, Protocol
 from casefile_lsp.model import Exit
 from casefile_lsp.runner.process import Launch, Supervisor
 
-Execute = Callable[[Launch, Supervisor], Exit]
-
 
 class Lease(NamedTuple):
-    root: str
-    """Where the case's directories are to be made."""
-    execute: Execute
+    """An executor's service to one case."""
+
+    execute: Callable[[Launch, Supervisor], Exit]
+    standalone: Callable[[Launch], Launch] = lambda launch: launch
+    """Gives the same start as a process of its own."""
+    root: str | None = None
+    """Where the case's directories must be, if it matters."""
 
 
 class Executor(Protocol):
     def lease(self, supervisor: Supervisor, *, keep: bool) -> AbstractContextManager[Lease]:
-        """For one case. `keep` says that its directory will stay after the run."""
-
-    def standalone(self, launch: Launch) -> Launch:
-        """The same start as a process of its own."""
+        """`keep` says that the case's directories will stay after the run."""
 
     def close(self) -> None: ...

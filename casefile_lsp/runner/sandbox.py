@@ -29,11 +29,14 @@ class Sandbox:
         self.work = f"{root}{os.sep}work"
         self.home = f"{root}{os.sep}home"
         self.tmp = f"{root}{os.sep}tmp"
+        self._as_made: object = None
 
-    def create(self, fixtures: Mapping[str, bytes]) -> None:
-        os.mkdir(self.root, 0o700)
-        for folder in (self.home, self.tmp):
-            os.mkdir(folder, 0o700)
+    def create(self, fixtures: Mapping[str, bytes], spare: "Sandbox | None" = None) -> None:
+        """A spare's empty folders are renamed, as folders are the slowest thing to make."""
+        if not (spare and self._take_over(spare)):
+            for folder in (self.root, self.home, self.tmp):
+                os.mkdir(folder, 0o700)
+            self._as_made = self._state()
         _make_folder(self.work)
         folders = {self.work: None, self.home: None}
         for path, content in fixtures.items():
@@ -50,11 +53,30 @@ class Sandbox:
             os.utime(folder, (FIXTURE_MTIME, FIXTURE_MTIME))
 
     def remove(self) -> None:
-        # These are nearly always empty, and walking a folder costs more than trying.
-        for folder in (self.home, self.tmp):
-            with suppress(OSError):
-                os.rmdir(folder)
         system.remove_tree(self.root)
+
+    def remove_work(self) -> bool:
+        """False where the program has done away with the root itself."""
+        with suppress(OSError):
+            if not system.is_link(os.lstat(self.root)):
+                system.remove_tree(self.work)
+                return True
+        return False
+
+    def _take_over(self, spare: "Sandbox") -> bool:
+        """Only if untouched, which is looked at under the new name, that no old process knows."""
+        with suppress(OSError):
+            os.rename(spare.root, self.root)
+            self._as_made = spare._as_made
+            is_as_made = self._state() == self._as_made and len(os.listdir(self.root)) == 2
+            if is_as_made and not (os.listdir(self.home) or os.listdir(self.tmp)):
+                return True
+        self.remove()
+        return False
+
+    def _state(self) -> object:
+        root, *inner = map(os.lstat, (self.root, self.home, self.tmp))
+        return root[:2], [(*folder[:2], folder.st_ctime_ns) for folder in inner]
 
 
 def _make_folder(path: str) -> None:
@@ -64,7 +86,11 @@ def _make_folder(path: str) -> None:
 
 def _write(path: str, content: bytes) -> None:
     # Exclusive, so that names which this file system takes for one are an error.
-    with open(path, "xb") as file:
-        file.write(content)
+    fd = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL | system.OPEN_BINARY, 0o644)
+    try:
+        while content:
+            content = content[os.write(fd, content) :]
+    finally:
+        os.close(fd)
     os.chmod(path, 0o644)
     os.utime(path, (FIXTURE_MTIME, FIXTURE_MTIME))

@@ -7,8 +7,9 @@ real programs on PATH.
 import os
 import re
 import subprocess
-from collections.abc import Iterator
 from contextlib import suppress
+
+from casefile_lsp.folders import upwards
 
 _SHIM_MANAGERS = {"pyenv": "python", "rbenv": "ruby", "nodenv": "node"}
 
@@ -30,12 +31,6 @@ def for_project(root: str, path: list[str]) -> tuple[list[str], dict[str, str]]:
             env |= _rustup(root)
         resolved.append(entry)
     return resolved, env
-
-
-def upwards(folder: str) -> Iterator[str]:
-    yield folder
-    while (parent := os.path.dirname(folder)) != folder:
-        yield (folder := parent)
 
 
 def _belongs_to(manager: str, data: str, variable: str) -> bool:

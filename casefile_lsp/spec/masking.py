@@ -8,7 +8,7 @@ _PLAIN_ASCII = bytes([9, 10, 13, *range(32, 127)])
 # In a file with LF or CRLF line ends, a lone CR is content.
 _LONE_RETURN = r"\r(?!\n)"
 # YAML 1.2 allows these inside a plain value in `[...]`; the C parser does not.
-_FLOW_PUNCTUATION = r""":(?<![\s"'\]}]:)(?=[^\s,\[\]{}])|\?(?<=[^\s\[{,]\?)|\?(?=\S)"""
+_FLOW_PUNCTUATION = r""":(?<![\s"'\]}]:)(?=[^\s,\[\]{}])|\?(?<=[^\n]\?)(?<!  \?)|\?(?=\S)"""
 
 
 class Masked:

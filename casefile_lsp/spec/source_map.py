@@ -8,8 +8,8 @@ from typing import NamedTuple
 from casefile_lsp.spec.nodes import BINARY_TAG, Collection, Node, Scalar
 from casefile_lsp.text import Span, line_end, next_line
 
-_PROPERTIES = r"(?:[&!][^\s,\[\]{}]*(?:\s+#.*|\s)*)*"
-_FOLD = r"(?P<fold>(?<![ \t])[ \t]*(?:\r?\n[ \t]*)+|(?:\r?\n[ \t]*)+)"
+_PROPERTIES = r"(?:(?:!<[^>]*>|[&!][^ \t\r\n,\[\]{}]*)(?:[ \t\r\n]+(?:#.*)?)*)*"
+_FOLD = r"(?P<fold>[ \t]*+(?:\r?\n[ \t]*)+)|(?P<spaces>[ \t]{2,})"  # Spaces, to pass them once.
 _SPECIALS = {
     "": _FOLD,
     "'": _FOLD + "|(?P<escape>'')",
@@ -133,6 +133,8 @@ def _flow_pieces(text: str, node: Scalar) -> Iterator[_Piece]:
     done, end = body_start(text, node) + quote, node.end - quote
     at = 0
     for special in re.compile(_SPECIALS[node.style]).finditer(text, done, end):
+        if special.lastgroup == "spaces":
+            continue
         start, stop = special.span()
         if start > done:
             yield _Piece(at, at + start - done, done, start)

@@ -84,7 +84,7 @@ def _read_part(
         builder = _Builder(text, start, anchors, flow_punctuation=True)
         refusal = builder.build(_c_events)
     if refusal and re.search(_C_PARSER_GAPS, refusal.complaint) and len(text) < _PURE_PARSER_CHARS:
-        pure = _Builder(text, start, anchors)
+        pure = _Builder(text, start, anchors, flow_punctuation=True)
         second = pure.build(_pure_events)
         if second is None or second.problem.span.start > refusal.problem.span.end:
             builder, refusal = pure, second

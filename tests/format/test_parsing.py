@@ -37,6 +37,7 @@ def test_values(source, value):
         "one\n  \n  twö 🐍\n\n  three",
         "'one\n\n  twö 🐍\n\n  three'",
         '"one\\ntwö\n  🐍\\n\\\n  three"',
+        '"one\\  \n  twö 🐍   \n  three"',
         "&a !!str | # twö 🐍\n\n    one\n    twö 🐍\n\n",
         ">-\n  one\n\n  twö\n  🐍\n\n  three",
     ],

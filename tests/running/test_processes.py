@@ -95,6 +95,27 @@ def test_a_hang_is_no_expected_failure(project):
     assert (case["status"], codes(case)) == ("failed", ["timeout-mismatch"])
 
 
+@pytest.mark.parametrize(
+    "script",
+    [
+        "touch ~/x",
+        "mkdir $TMPDIR/x",
+        "touch ../x",
+        "chmod 777 ~",
+        "chmod 777 ..",
+        "touch -t 200001010000 ~",
+        "rmdir ~; ln -s tmp ~",
+    ],
+)
+def test_no_case_sees_a_trace_of_the_one_before(project, script):
+    project.case(f"args: [-c, '{script}']\nexit_code: 0", "a")
+    look = 'cd ..; find . -mtime -1 -printf "%p %y %m," | tr , "\\n" | sort'
+    seen = ". d 700\\n./home d 700\\n./tmp d 700\\n./work d 755\\n"
+    project.case(f"args: [-c, '{look}']\nstdout: \"{seen}\"", "b")
+    assert project.report("-j1")["summary"]["passed"] == 2
+    project.assert_nothing_left()
+
+
 def test_cases_run_at_once(project):
     for me, other in ("ab", "ba"):
         wait = f"touch $CASEFILE_ROOT/{me}; until [ -e $CASEFILE_ROOT/{other} ]; do sleep .01; done"

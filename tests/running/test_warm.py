@@ -31,6 +31,12 @@ EXPRESSIONS = [
     "print(signal.getsignal(signal.SIGCHLD), signal.set_wakeup_fd(-1))",
     "print(os.path.dirname(os.getcwd()) == os.path.dirname(os.path.expanduser('~')))",
     "os.kill(os.getpid(), signal.SIGSEGV)",
+    "seen.append(open('kept.txt', 'w')) or seen[1].write('unflushed') and None",
+    "seen.append(type('A', (), {'__del__': lambda _, write=os.write: write(1, b'freed')})())",
+    "__import__('ctypes').CDLL(None).printf(b'from C') and None",
+    "seen.append(__import__('sqlite3').connect('d')) or seen[1].executescript('pragma journal_mode=wal; create table t(a)') and None",
+    "sys.stdout.close()",
+    "sys.exit(-2)",
     "open('out.txt', 'w').write('unflushed') and None",
 ]
 IMPORTS = {
@@ -38,6 +44,7 @@ IMPORTS = {
     "prints": "print('buffered'); os.write(2, b'direct\\n'); os.environ['TZ'] = 'set'",
     "keeps its paths": "CWD, HOME = os.getcwd(), os.path.expanduser('~')\n"
     "atexit.register(lambda: print(CWD == os.getcwd(), os.listdir(HOME), open(HOME + '/x', 'w').write('')))",
+    "keeps a finalizer": "KEPT = type('A', (), {'__del__': lambda _, write=os.write: write(2, b'freed')})()",
     "reads a fixture": "print(os.path.exists('in.txt'))",
     "reads its arguments": "print(len(sys.argv), '3' in sys.argv)",
     "reads stdin": "print(sys.stdin.read())",
@@ -153,7 +160,7 @@ def test_node_gets_the_inputs_and_stays_warm(project, node):
         ("process.exit(1)", ["crash-mismatch"]),
         ("throw new Error('no')", ["crash-mismatch"]),
         ("while (true);", ["timeout-mismatch"]),
-        ("new Promise(() => {})", ["timeout-mismatch"]),
+        ("new Promise(() => {})", ["crash-mismatch"]),
         ("setTimeout(() => process.exit(1), 100), 'ok'", []),
         ("spawn('sleep', ['300']), 'ok'", []),
     ],

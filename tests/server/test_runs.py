@@ -1,5 +1,6 @@
 """Running, seeing what differs, and accepting, through a real server."""
 
+import shutil
 import signal
 import subprocess
 
@@ -237,8 +238,9 @@ def test_a_folder_shows_failures_in_closed_files(project, connect):
     assert change["textDocument"]["version"] is None
     assert change["edits"][0]["newText"] == "stdout: |\n  new\n"
 
-    bad.unlink()
-    client.notify("workspace/didChangeWatchedFiles", changes=[{"uri": bad.as_uri(), "type": 3}])
+    shutil.rmtree(bad.parent)
+    gone = {"uri": bad.parent.as_uri(), "type": 3}
+    client.notify("workspace/didChangeWatchedFiles", changes=[gone])
     client.wait(lambda: client.diagnostics[bad.as_uri()]["diagnostics"] == [])
 
 

@@ -4,11 +4,13 @@
 //   node_agent.mjs MODULE once [FILE]  one request on stdin; the reply goes to FILE, or is acted out
 //
 // Replies never use stdout, so nothing that the executor prints can corrupt them.
-import { readFileSync, writeFileSync } from "node:fs";
-import { Socket } from "node:net";
-import { createInterface } from "node:readline";
+import { createRequire } from "node:module";
 import { pathToFileURL } from "node:url";
 
+// Importing `node:fs` would also load its streams and promises.
+const { readFileSync, readSync, writeFileSync } = createRequire(import.meta.url)("fs");
+
+const NEWLINE = 10;
 const [modulePath, mode, destination] = process.argv.splice(2);
 const exit = process.exit.bind(process);
 const describe = (error) => String(error?.stack ?? error).replace(/\n +at .*(node:|node_agent).*/g, "");
@@ -51,20 +53,31 @@ const envBefore = { ...process.env };
 const { executor, loadError } = await load();
 const addedOnImport = Object.fromEntries(Object.entries(process.env).filter(([name]) => !(name in envBefore)));
 
+// Blocking is quicker than a stream, and between cases nothing else has a right to run.
+function receive(fd, buffer) {
+  const chunks = [];
+  do {
+    const size = readSync(fd, buffer);
+    if (size === 0) exit(0);
+    chunks.push(Buffer.from(buffer.subarray(0, size)));
+  } while (chunks.at(-1).at(-1) !== NEWLINE);
+  return JSON.parse(Buffer.concat(chunks));
+}
+
 if (mode === "serve") {
-  const socket = new Socket({ fd: Number(destination) });
+  const fd = Number(destination);
+  const buffer = Buffer.allocUnsafe(1 << 16);
+  const send = (message) => writeFileSync(fd, JSON.stringify(message) + "\n");
   const pendingWork = () => process.getActiveResourcesInfo().filter((kind) => !/Pipe|Write|CloseReq/.test(kind)).length;
-  const send = (message) => socket.write(JSON.stringify(message) + "\n");
+  await settle();
+  const usual = pendingWork();
   send({ loadError });
-  for await (const line of createInterface({ input: socket })) {
-    await settle();
-    const before = pendingWork();
-    const reply = await run(executor, JSON.parse(line), addedOnImport);
+  while (true) {
+    const reply = await run(executor, receive(fd, buffer), addedOnImport);
     await settle();
     // A timer or child left behind could disturb the next case, which must then get a new worker.
-    send({ ...reply, isSpent: pendingWork() > before });
+    send({ ...reply, isSpent: pendingWork() > usual });
   }
-  exit(0);
 }
 
 const reply = loadError ? { loadError } : await run(executor, JSON.parse(readFileSync(0, "utf8")), addedOnImport);

@@ -8,6 +8,7 @@ It needs only the standard library of Python 3.8.
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 
@@ -43,16 +44,76 @@ def describe(error: BaseException) -> str:
     )
 
 
-def call(function: Callable[[], Any]) -> None:
-    """The interpreter then ends in its usual way: threads, `atexit`, flushing."""
+def call(function: Callable[[], Any], quick_exit: QuickExit | None = None) -> None:
     try:
         sys.exit(function())
-    except (SystemExit, KeyboardInterrupt):
+    except SystemExit as leaving:
+        if quick_exit and (leaving.code is None or isinstance(leaving.code, int)):
+            quick_exit.status = (leaving.code or 0) & 0xFF
+        raise
+    except KeyboardInterrupt:
         raise
     except BaseException as error:
         trace = without_agent(error.__traceback__)
         sys.excepthook(type(error), error.with_traceback(trace), trace)
         sys.exit(1)
+
+
+class QuickExit:
+    """Ends a fork without taking the interpreter apart, which can cost as much as the case.
+
+    It is the last `atexit` handler, and acts only if no object is left that would do something on
+    being destroyed, such as an open file.
+    """
+
+    def __init__(self) -> None:
+        import atexit
+
+        self.status: int | None = None
+        self.inherited: list[Any] = []
+        streams: list[Any] = [sys.stdin, sys.stdout, sys.stderr]
+        streams += [stream.buffer for stream in streams]
+        self.harmless = [*streams, *(getattr(stream, "raw", None) for stream in streams)]
+        self.c_exit = None
+        if not atexit._ncallbacks():  # Any earlier handler would run after ours.
+            try:
+                import ctypes
+
+                self.c_exit = ctypes.PyDLL(None).exit  # It runs the handlers of C code too.
+            except ImportError:
+                pass
+        atexit.register(self.attempt)
+
+    def unfinished(self, objects: list[Any]) -> list[Any]:
+        def acts(kind: type) -> bool:
+            # A type written in C, such as a database connection, may close as it is freed.
+            is_native = isinstance(getattr(kind, "close", None), type(str.join))
+            return is_native or hasattr(kind, "__del__")
+
+        def is_finished(thing: Any) -> bool:
+            if any(thing is known for known in self.harmless):
+                return True
+            if type(thing).__name__ == "generator":
+                return thing.gi_frame is None
+            if type(thing).__module__ != "_io":
+                return False
+            return hasattr(thing, "getvalue") or thing.closed
+
+        kinds = set(filter(acts, set(map(type, objects))))
+        return [thing for thing in objects if type(thing) in kinds and not is_finished(thing)]
+
+    def attempt(self) -> None:
+        try:
+            is_simple = self.status is not None and not self.unfinished(
+                self.inherited + gc.get_objects()
+            )
+            if is_simple and self.c_exit:
+                for stream in filter(None, (sys.stdout, sys.stderr, *self.harmless[1:3])):
+                    stream.flush()
+                self.c_exit(self.status)
+        except (OSError, ValueError, AttributeError):
+            pass  # The usual way out reports it.
+        gc.unfreeze()  # Or what the import made would never be finalized.
 
 
 class ImportWatch:
@@ -132,9 +193,10 @@ class ImportWatch:
             self.used_the_case |= whole.startswith(self.cwd) and not whole.endswith(">")
 
 
-def serve(target: str, fd: int) -> Callable[[], Any]:
+def serve(target: str, fd: int) -> tuple[Callable[[], Any], QuickExit]:
     """Returns only in a fork, which then has a case's streams, directory and arguments."""
     environment = dict(os.environ)
+    quick_exit = QuickExit()
     watch, function, error = ImportWatch(), None, ""
     with watch:
         try:
@@ -142,7 +204,6 @@ def serve(target: str, fd: int) -> Callable[[], Any]:
         except BaseException as failure:
             error = describe(failure)
     import array
-    import gc
     import json
     import select
     import signal
@@ -162,6 +223,7 @@ def serve(target: str, fd: int) -> Callable[[], Any]:
     own_wakeup = signal.set_wakeup_fd(waker)
     own_handler = signal.signal(signal.SIGCHLD, lambda *_: None)
     forks: dict[int, socket.socket] = {}
+    quick_exit.inherited = quick_exit.unfinished(gc.get_objects())
     gc.freeze()  # Or each fork's first collection would copy the whole heap.
     while True:
         ready = select.select([fd, woken], [], [])[0]
@@ -183,8 +245,10 @@ def serve(target: str, fd: int) -> Callable[[], Any]:
             os._exit(0)
         fds.frombytes(extras[0][2])
         channel = socket.socket(fileno=fds.pop())
-        with channel.makefile("rb") as requests:
-            request = json.loads(requests.readline())
+        line = b""
+        while not line.endswith(b"\n"):
+            line += channel.recv(1 << 20) or os._exit(0)
+        request = json.loads(line)
         pid = os.fork()
         if pid == 0:
             break
@@ -196,6 +260,7 @@ def serve(target: str, fd: int) -> Callable[[], Any]:
     signal.set_wakeup_fd(own_wakeup)
     signal.signal(signal.SIGCHLD, own_handler)
     for connection in (control, channel, *forks.values()):
+        quick_exit.harmless.append(connection)
         connection.close()
     for number, stream in enumerate(fds):
         os.dup2(stream, number)
@@ -206,7 +271,7 @@ def serve(target: str, fd: int) -> Callable[[], Any]:
         if os.environ.get(name) == environment.get(name) != value:  # Unless the import set it.
             os.environ[name] = value
     sys.argv[1:] = request["args"]
-    return function
+    return function, quick_exit
 
 
 def answer(channel: Any, number: int) -> None:
@@ -222,7 +287,7 @@ def main() -> None:
     sys.argv[:] = [target.partition(":")[0].partition(".")[0]]
     if mode == "serve":
         os.set_inheritable(int(arguments[0]), False)
-        call(serve(target, int(arguments[0])))
+        call(*serve(target, int(arguments[0])))
     sys.argv += arguments
     failure_note = f"{os.getcwd()}.import-failed"
     try:

@@ -70,18 +70,18 @@ class PythonExecutor:
         parent = None if keep else self._parent(supervisor)
         if isinstance(parent, Exit):
             failure = parent
-            yield Lease(fresh_root(), lambda *_: failure)
+            yield Lease(lambda *_: failure, self._standalone)
         elif parent is None:
-            yield Lease(fresh_root(), self._run_fresh)
+            yield Lease(self._run_fresh, self._standalone)
         elif parent.knows_its_paths:
             try:
-                yield Lease(parent.root, partial(self._run_forked, parent))
+                yield Lease(partial(self._run_forked, parent), root=parent.root)
             finally:
                 self._idle.append(parent)
         else:
-            yield Lease(fresh_root(), partial(self._run_forked, parent))
+            yield Lease(partial(self._run_forked, parent))
 
-    def standalone(self, launch: Launch) -> Launch:
+    def _standalone(self, launch: Launch) -> Launch:
         return launch._replace(argv=(*self._agent, "once", *launch.argv))
 
     def close(self) -> None:
@@ -135,7 +135,7 @@ class PythonExecutor:
         return Exit(Ending.NOT_STARTED, stderr=traceback, reason=reason)
 
     def _run_fresh(self, launch: Launch, supervisor: Supervisor) -> Exit:
-        exit = supervisor.run(self.standalone(launch))
+        exit = supervisor.run(self._standalone(launch))
         # The agent says so in a file, since any status or output could be the program's own.
         try:
             with open(f"{launch.cwd}.{_IMPORT_FAILED}", "rb") as file:

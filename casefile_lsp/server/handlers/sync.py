@@ -4,7 +4,8 @@ import os
 
 from lsprotocol import types
 
-from casefile_lsp.project.discovery import is_config
+from casefile_lsp.folders import upwards
+from casefile_lsp.project.discovery import is_config, is_ours
 from casefile_lsp.project.names import CASE_SUFFIXES, CONFIG_NAME
 from casefile_lsp.runner.system import process_is_alive
 from casefile_lsp.server.app import Handlers, Server
@@ -28,7 +29,9 @@ def initialize(ls: Server, params: types.InitializeParams) -> None:
 def initialized(ls: Server, params: types.InitializedParams) -> None:
     if ls.client.watches_files:
         names = [CONFIG_NAME, *(f"*{suffix}" for suffix in CASE_SUFFIXES)]
-        options = {"watchers": [{"globPattern": f"**/{name}"} for name in names]}
+        watchers: list[object] = [{"globPattern": f"**/{name}"} for name in names]
+        # A folder that goes gives one event, under its own name.
+        options = {"watchers": [*watchers, {"globPattern": "**/*", "kind": types.WatchKind.Delete}]}
         watch = types.Registration(
             "casefile-files", types.WORKSPACE_DID_CHANGE_WATCHED_FILES, options
         )
@@ -77,7 +80,10 @@ def did_close(ls: Server, params: types.DidCloseTextDocumentParams) -> None:
 @handlers.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
 def did_change_files(ls: Server, params: types.DidChangeWatchedFilesParams) -> None:
     ls.symbol_index.outdate()
-    for path in {path_of(change.uri) for change in params.changes}:
+    paths = {path_of(change.uri) for change in params.changes}
+    if others := {path for path in paths if not is_ours(os.path.basename(path))}:
+        paths = (paths - others) | {p for p in ls.store.runs if not others.isdisjoint(upwards(p))}
+    for path in paths:
         if path not in ls.store.buffers:
             _changed(ls, path)
 
