@@ -15,6 +15,9 @@ def serve() -> NoReturn:
 
 
 def _run(arguments: list[str]) -> NoReturn:
+    if sys.getfilesystemencoding() != "utf-8":
+        # Names and arguments in a case are UTF-8, whatever the caller's locale is.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     gc.set_threshold(20_000)  # Loading and parsing make many objects, and little garbage.
     from casefile_lsp.cli.dispatch import dispatch
 

@@ -5,7 +5,7 @@ from itertools import count
 
 _CONTROL = "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff\ud800-\udfff]"
 _PLAIN_ASCII = bytes([9, 10, 13, *range(32, 127)])
-# In a file with LF or CRLF line ends, a lone CR is content.
+# As in npm's `yaml`, a lone CR is content.
 _LONE_RETURN = r"\r(?!\n)"
 # YAML 1.2 allows these inside a plain value in `[...]`; the C parser does not.
 _FLOW_PUNCTUATION = r""":(?<![\s"'\]}]:)(?=[^\s,\[\]{}])|\?(?<=[^\n]\?)(?<!  \?)|\?(?=\S)"""
@@ -19,12 +19,12 @@ class Masked:
         unusual = text.encode("utf-8", "surrogatepass").translate(None, _PLAIN_ASCII)
         if unusual and re.search(_CONTROL, unusual.decode("utf-8", "surrogatepass")):
             self._hide(_CONTROL)
-        if "\r" in text and "\n" in text and text.count("\r") > text.count("\r\n"):
+        if "\r" in text and text.count("\r") > text.count("\r\n"):
             self._hide(_LONE_RETURN)
         if flow_punctuation:
             self._hide(_FLOW_PUNCTUATION)
         # Without it, both parsers drop the last newline of a block that ends the file.
-        if not self.text.endswith(("\n", "\r")):
+        if not self.text.endswith("\n"):
             self.text += "\n"
 
     @property

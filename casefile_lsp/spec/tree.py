@@ -14,7 +14,7 @@ from ruamel.yaml.cyaml import CParser  # type: ignore[attr-defined]
 from ruamel.yaml.error import MarkedYAMLError
 
 from casefile_lsp import limits
-from casefile_lsp.problems import Code, Problem
+from casefile_lsp.problems import Code, Problem, replacement
 from casefile_lsp.spec import syntax_errors
 from casefile_lsp.spec.masking import Masked
 from casefile_lsp.spec.nodes import Collection, Mapping, Node, Scalar, Sequence
@@ -49,6 +49,13 @@ class _RefusalError(Exception):
 def read_tree(text: str) -> Tree:
     if len(text) > limits.FILE_BYTES:
         return Tree(None, [_too_large("is larger than 16 MiB", Span(0, 0))])
+    if "\r" in text and "\n" not in text:
+        whole, message = (
+            Span(0, len(text)),
+            "The file's lines end in CR alone. Save it with LF or CRLF.",
+        )
+        fix = replacement("End the lines with LF", whole, text.replace("\r", "\n"), certain=True)
+        return Tree(None, [Problem(Code.YAML_SYNTAX, message, Span(0, text.index("\r")), (fix,))])
     root: Node | None = None
     problems: list[Problem] = []
     anchors: dict[str, _Anchored | None] = {}

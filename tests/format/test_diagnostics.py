@@ -72,6 +72,7 @@ def assert_problems(marked, expected, problems_of):
         ("stdout: |\n  a\nMakefile: |\n  x\nb.txt: y\n", ""),
         ("args: [«src/one.tx», new.txt]\nsrc/one.ts: x\n", "near-fixture"),
         ("args: [a.txt, b.txt]\na.txt: x\n", ""),
+        ("«args: []»\rstdout: a\r", "yaml-syntax"),
         ("stdout: a\n---\n", ""),
         ("%YAML 1.2\n---\nstdout: a\n", ""),
     ],

@@ -116,6 +116,11 @@ def test_no_case_sees_a_trace_of_the_one_before(project, script):
     project.assert_nothing_left()
 
 
+def test_the_callers_locale_changes_nothing(project):
+    env = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    assert project.status("args: [-c, cat é.c]\né.c: ü\nstdout: ü", env=env) == "passed"
+
+
 def test_cases_run_at_once(project):
     for me, other in ("ab", "ba"):
         wait = f"touch $CASEFILE_ROOT/{me}; until [ -e $CASEFILE_ROOT/{other} ]; do sleep .01; done"
