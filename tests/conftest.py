@@ -1,8 +1,14 @@
+import os
+import sys
+
 import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.support.lsp import Client
 from tests.support.programs import Project
+
+# For the cases that run `casefile` or `black`.
+os.environ["PATH"] = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
 
 settings.register_profile(
     "seeded",

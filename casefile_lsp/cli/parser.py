@@ -43,7 +43,10 @@ def _paths(parser: ArgumentParser) -> None:
         )
     )
     parser.add_argument(
-        "--color", choices=("auto", "always", "never"), default="auto", help="auto honours NO_COLOR"
+        "--color",
+        choices=("auto", "always", "never"),
+        default="auto",
+        help="when to use colour; auto honours NO_COLOR",
     )
 
 
@@ -73,7 +76,7 @@ def _reports(parser: ArgumentParser) -> None:
         "--format",
         choices=("text", "json", "junit", "github"),
         default="text",
-        help="of the report",
+        help="the format of the report",
     )
     _files(add("--output", metavar="FILE", help="write the report there, and keep the text here"))
 

@@ -7,6 +7,9 @@ from casefile_lsp.problems import Code, Fix, Problem, replacement
 from casefile_lsp.spec.render import double_quoted
 from casefile_lsp.text import Edit, Span, line_end, line_start
 
+# As pasted from a web page or a document, where indentation or a key's space belongs.
+_ODD_SPACE = "(?m)^(?:[\\w./-]+:| *-?)([\xa0\u2000-\u200a\u202f\u3000]+)"
+
 
 def reword(text: str, context: str, problem: str, context_at: int, problem_at: int) -> Problem:
     """`context` and `problem` are the parser's words for what it read and what it met."""
@@ -14,6 +17,17 @@ def reword(text: str, context: str, problem: str, context_at: int, problem_at: i
     indentation = text[line_start(text, problem_at) : problem_at]
     if (here == "\t" or "tab character" in problem) and not indentation.strip():
         return _tab(text, problem_at)
+    if text.startswith("```", problem_at):
+        message = "This is a Markdown fence, not YAML. Remove the line."
+        return _problem(message, _rest_of_line(text, problem_at))
+    line_above = line_start(text, max(line_start(text, min(context_at, problem_at)) - 1, 0))
+    if odd := re.compile(_ODD_SPACE).search(text, line_above, line_end(text, problem_at)):
+        span = Span(*odd.span(1))
+        return _problem(
+            f"YAML does not take {quoted(odd[1][0])} for a space. Type an ordinary one.",
+            span,
+            replacement("Use ordinary spaces", span, " " * len(odd[1])),
+        )
     if "escape" in problem or "hexdecimal" in problem:
         start = max(text.rfind("\\", 0, problem_at + 1), 0)
         return _problem(

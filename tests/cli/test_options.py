@@ -10,6 +10,7 @@ import pytest
 from ruamel.yaml import YAML
 
 from casefile_lsp.cli.parser import COMMANDS
+from tests.editors.tools import require
 from tests.support.programs import CASEFILE, ROOT
 
 PASSES = "args: [-c, 'true']\nexit_code: 0\n"
@@ -182,7 +183,7 @@ def test_the_patch_applies(project, newline):
         subprocess.run(
             [CASEFILE, "update", "--diff"], cwd=project.root, env=project.env, stdout=patch
         )
-    subprocess.run(["git", "apply", "patch"], cwd=project.root, check=True)
+    subprocess.run([require("git"), "apply", "patch"], cwd=project.root, check=True)
     assert project.casefile("run").returncode == 0
 
 

@@ -16,7 +16,7 @@ def require(program, folder=None):
 
 
 def missing(what):
-    message = f"{what} is not installed; .ci/install-editors installs it"
+    message = f"{what} is not installed; see docs/contributing.md"
     if os.environ.get("CI"):
         pytest.fail(message)
     pytest.skip(message)

@@ -73,6 +73,8 @@ def assert_problems(marked, expected, problems_of):
         ("args: [«src/one.tx», new.txt]\nsrc/one.ts: x\n", "near-fixture"),
         ("args: [a.txt, b.txt]\na.txt: x\n", ""),
         ("«args: []»\rstdout: a\r", "yaml-syntax"),
+        ("command:«\xa0»wc\nstdout: a\n", "yaml-syntax"),
+        ("stdout: a\n«```»\n", "yaml-syntax"),
         ("stdout: a\n---\n", ""),
         ("%YAML 1.2\n---\nstdout: a\n", ""),
     ],

@@ -1,12 +1,11 @@
 """Warm executors give the verdicts of real processes."""
 
 import json
-import shutil
 import sys
 
 import pytest
 
-from tests.editors.tools import missing
+from tests.editors.tools import require
 from tests.support.programs import codes
 
 PROGRAM = """\
@@ -135,8 +134,7 @@ export default async (files, [code], context) => {
 
 @pytest.fixture
 def node(project):
-    if not shutil.which("node"):
-        missing("node")
+    require("node")
     project.write("executor.mjs", EXECUTOR)
     project.write("casefile.yaml", "node: ./executor.mjs")
 
