@@ -17,6 +17,7 @@ from rich.text import Text
 from tests.editors.nvim.driver import command_line
 from tests.editors.terminal import Terminal, editor_environment
 from tests.editors.tools import require
+from tests.editors.vscode.browser import OFFLINE
 
 TARGET = Path(__file__).parents[1] / "docs/images/neovim.png"
 COLUMNS, ROWS = 100, 16
@@ -47,16 +48,7 @@ SETTINGS = (
     "set termguicolors background=dark number signcolumn=yes splitright noruler noshowcmd"
     " statusline=\\ %f fillchars=eob:\\ "
 )
-CHROMIUM_FLAGS = (
-    "--headless",
-    "--hide-scrollbars",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--disable-quic",
-    "--no-proxy-server",
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-)
+CHROMIUM_FLAGS = ("--headless", "--hide-scrollbars", *OFFLINE)
 
 
 def capture(folder):

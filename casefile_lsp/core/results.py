@@ -10,9 +10,10 @@ from casefile_lsp.core.loading import CaseFile
 from casefile_lsp.core.marks import Mark, marks_of
 from casefile_lsp.display import counted, tail
 from casefile_lsp.model import Like, Presence, Run, Status
-from casefile_lsp.problems import Code, Problem, Severity, left_out_note
+from casefile_lsp.problems import Code, Fix, Problem, Severity, left_out_note, replacement
 from casefile_lsp.runner.process import IsCancelled
 from casefile_lsp.runner.session import Session
+from casefile_lsp.spec.source_map import entry_lines
 
 
 class Finding(NamedTuple):
@@ -78,7 +79,13 @@ class Result(NamedTuple):
     def problem_at(self, mismatch: Mismatch, mark: Mark) -> Problem:
         severity = Severity.HINT if self.status is Status.XFAILED else Severity.ERROR
         message = presentation.describe(mismatch, mark.hunk)
-        return Problem(mismatch.code, message, mark.span, severity_override=severity)
+        fixes = self._without_xfail() if mismatch.code is Code.XFAIL_MISMATCH else ()
+        return Problem(mismatch.code, message, mark.span, fixes, severity_override=severity)
+
+    def _without_xfail(self) -> tuple[Fix, ...]:
+        [(_, key, value)] = self.file.document.trail(("xfail",))
+        lines = entry_lines(self.file.text, key or value, value)
+        return (replacement("Remove `xfail`", lines, ""),) if lines else ()
 
 
 def run_case(
@@ -95,7 +102,12 @@ def run_case(
     if session.has_own_executor:
         steps = tuple(step._replace(command=None) for step in plan.inputs.steps)
         plan = plan._replace(inputs=plan.inputs._replace(steps=steps))
-    return _decided(file, session.observe(plan, eager=eager, is_cancelled=is_cancelled))
+    try:
+        return _decided(file, session.observe(plan, eager=eager, is_cancelled=is_cancelled))
+    except NotObservedError:
+        message = "A stub was killed, or its record changed, so the calls cannot be checked."
+        error = Problem(Code.CALLS_MISMATCH, message, file.document.label_span(("calls",)))
+        return Result(file, Status.ERROR, errors=(error,))
 
 
 def without_running(file: CaseFile, *, has_executor: bool = False) -> Result | None:

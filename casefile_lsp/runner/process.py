@@ -80,11 +80,7 @@ class Supervisor:
         self._groups.append(child)
         if stopped := self.wait(lambda: child.poll() is not None, streams, wake):
             return stopped
-        enough = time.monotonic() + _STRAGGLER_SECONDS
-        while streams.is_open and (left := enough - time.monotonic()) > 0:
-            streams.pump(left)
-            if streams.size() > limits.CAPTURED_BYTES:
-                break
+        streams.drain(_STRAGGLER_SECONDS)
         if not system.group_is_alive(child.pid):
             self._groups.pop()  # Its number is free for another process now.
         if streams.size() > limits.CAPTURED_BYTES:

@@ -13,6 +13,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
+from casefile_lsp import limits
+
 WINDOWS = sys.platform == "win32"
 CAN_FORK = not WINDOWS
 VENV_BIN = "Scripts" if WINDOWS else "bin"
@@ -27,6 +29,7 @@ OPEN_INERT: int = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0)
 """Opening neither follows a link nor waits on a pipe."""
 
 _CHUNK = 1 << 16
+_LARGEST_PIPE = 1 << 20
 
 if sys.platform == "win32":
     import ctypes
@@ -49,6 +52,9 @@ if sys.platform == "win32":
 
         def pump(self, seconds: float, wake: int | None = None) -> None:
             time.sleep(min(seconds, 0.002))
+
+        def drain(self, seconds: float) -> None:
+            pass
 
         def size(self) -> int:
             return max(os.fstat(end).st_size for end in self.child_ends[1:])
@@ -141,6 +147,17 @@ else:
                     else:
                         del self._reading[fd]
                         self._drop(fd)
+
+        def drain(self, seconds: float) -> None:
+            """Reads until the pipes close. After that long, only what they already hold."""
+            enough = time.monotonic() + seconds
+            while self._reading and self.size() <= limits.CAPTURED_BYTES:
+                if (left := enough - time.monotonic()) <= 0:
+                    break
+                self.pump(left)
+            for _ in range(_LARGEST_PIPE // _CHUNK):
+                if self._reading:
+                    self.pump(0)
 
         def _write(self, fd: int) -> None:
             try:

@@ -2,6 +2,7 @@
 
 import os
 from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -24,7 +25,7 @@ def path_of(uri: str) -> str:
 
 
 def uri_of(path: str) -> str:
-    return uris.from_fs_path(path) or path
+    return Path(path).as_uri()
 
 
 class Buffer(NamedTuple):

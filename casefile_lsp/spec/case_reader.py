@@ -87,7 +87,7 @@ class _CaseReader(ValueReader):
         everyday = spelling.everyday_key(name, keys.CASE.keys)
         used = {word for step in steps for word in (*step.args, *(step.command or ()))}
         is_used = name in re.findall(r"[\w-]+", " ".join([*used, *setup]))
-        if is_used and meant is None:
+        if meant is None and (is_used or _reads_as_a_file(root.by_name[name][1], everyday, root)):
             return False
         as_file = replacement("Make it a file", key.span, render.word(f"./{name}"))
         for_file = f"For a file of that name, write {quoted(f'./{name}')}."
@@ -258,6 +258,15 @@ class _CaseReader(ValueReader):
             self.report(Code.INVALID_VALUE, node, message)
             return None
         return scalar.value.strip() if scalar else None
+
+
+def _reads_as_a_file(value: Node, everyday_key: str | None, root: Mapping) -> bool:
+    """For a name such as `output` or `node`, which only may have been meant as a key."""
+    if everyday_key == "exit_code":
+        return not (isinstance(value, Scalar) and value.value.isdigit())
+    if everyday_key:
+        return everyday_key in root.by_name
+    return isinstance(value, Scalar) and value.is_block and "like" not in root.by_name
 
 
 def _step(found: dict[str, Any]) -> Step:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from casefile_lsp.spec.nodes import BINARY_TAG, Collection, Node, Scalar
-from casefile_lsp.text import Span, line_end, next_line
+from casefile_lsp.text import Span, line_end, line_start, next_line
 
 _PROPERTIES = r"(?:(?:!<[^>]*>|[&!][^ \t\r\n,\[\]{}]*)(?:[ \t\r\n]+(?:#.*)?)*)*"
 _FOLD = r"(?P<fold>[ \t]*+(?:\r?\n[ \t]*)+)|(?P<spaces>[ \t]{2,})"  # Spaces, to pass them once.
@@ -52,6 +52,17 @@ def content_end(text: str, node: Node) -> int:
 def head_span(text: str, node: Node) -> Span:
     """The node, as far as it stands on its first line."""
     return Span(node.start, min(node.end, line_end(text, node.start)))
+
+
+def entry_lines(text: str, key: Node, value: Node) -> Span | None:
+    """The whole lines of an entry, if it has them to itself."""
+    start, end = line_start(text, key.start), content_end(text, value)
+    if text[start : key.start].strip() or text[end : line_end(text, end)].strip()[:1] not in (
+        "",
+        "#",
+    ):
+        return None
+    return Span(start, next_line(text, end))
 
 
 class _Piece(NamedTuple):

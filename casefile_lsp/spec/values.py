@@ -13,7 +13,7 @@ from casefile_lsp.problems import Code, Fix, Problem, Related, replacement
 from casefile_lsp.spec import render, spelling
 from casefile_lsp.spec.keys import Key, Scope, Shape
 from casefile_lsp.spec.nodes import BINARY_TAG, Collection, Mapping, Node, Scalar, Sequence
-from casefile_lsp.spec.source_map import head_span
+from casefile_lsp.spec.source_map import entry_lines, head_span
 from casefile_lsp.text import line_end, place
 from casefile_lsp.words import split_words
 
@@ -65,10 +65,20 @@ class ValueReader:
                 self.report(Code.WRONG_TYPE, key, "A key must be text. Put it in quotes.")
             elif (first := seen.setdefault(key.value, key)) is not key:
                 message = f"{quoted(key.value)} is already set on line {{line}}. Remove one."
-                self.report(Code.DUPLICATE_KEY, key, message, first=first)
+                fixes = self._removal(key, value, node.get(key.value))
+                self.report(Code.DUPLICATE_KEY, key, message, *fixes, first=first)
             else:
                 self.blame = key
                 yield key, value
+
+    def _removal(self, key: Scalar, value: Node, first: Node | None) -> list[Fix]:
+        """For a duplicate that only says the same again."""
+        lines = entry_lines(self.source, key, value)
+        if lines and isinstance(value, Scalar) and isinstance(first, Scalar) and not value.anchor:
+            is_same = (value.value, value.tag) == (first.value, first.tag)
+            certain = "#" not in self.source[lines.start : lines.end]
+            return [replacement("Remove the repeat", lines, "", certain=certain)] * is_same
+        return []
 
     def fields(
         self, node: Mapping, scope: Scope, other: Callable[[Scalar, Node], None] | None = None
@@ -189,6 +199,14 @@ class ValueReader:
         return words if len(self.problems) == known_problems else None
 
     def env(self, node: Node, what: str) -> Env | None:
+        is_plain = isinstance(node, Scalar) and node.is_plain
+        if is_plain and (pair := re.fullmatch(r"(\w+)=(\S*)", self.source[node.start : node.end])):
+            written = render.flow_value({pair[1]: pair[2]})
+            fix = replacement("Make it a mapping", node.span, written, certain=True)
+            self.report(
+                Code.WRONG_TYPE, node, f"{what} must be a mapping. Write {quoted(written)}.", fix
+            )
+            return None
         mapping = self.mapping(node, what, "{NAME: value}")
         if mapping is None:
             return None

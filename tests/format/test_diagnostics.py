@@ -64,6 +64,8 @@ def assert_problems(marked, expected, problems_of):
         ("after:\n  a: x\n  «./a»: y\n", "path-conflict"),
         ("args: [«--select=E,F», -k, «1,2»]\n", "comma-splits-argument comma-splits-argument"),
         ("args: [a,b,c]\n", ""),
+        ("output: a\nstatus: fine\nnode: |\n  b\nstdout: c\n", ""),
+        ("stdout: a\n«status»: 1\n«python»: m:f\n", "misspelt-key misspelt-key"),
         (
             "args:\n  - «fix #12»\n  - fix # note\n  - «#1»\n",
             "comment-cuts-value comment-cuts-value",
@@ -104,6 +106,8 @@ def test_config(text, codes):
         ("stdot: a\nargs:\n\t- *.ts\ntimeout: 5s\n", 'stdout: a\nargs:\n  - "*.ts"\ntimeout: 5\n'),
         ('{"STDOUT": "a"}', '{"stdout": "a"}'),
         ("stdot: a\nstdout: b\n", None),
+        ("a.c: |\n  x\nenv: A=1\na.c: |\n  x\n", "a.c: |\n  x\nenv: {A: 1}\n"),
+        ("a.c: x\na.c: y\n", None),
         ("comment: a\n", None),
         ("when: tomorrow\n", None),
         ("args: [stdot]\nstdot: a\n", None),

@@ -2,6 +2,8 @@
 
 import pytest
 
+from casefile_lsp import limits
+from casefile_lsp.compare import matching
 from casefile_lsp.compare.presentation import describe
 from casefile_lsp.core import accept as accepting
 from casefile_lsp.core.accept import CannotAcceptError, Part, accept, acceptable_parts, check_stream
@@ -128,6 +130,8 @@ def test_a_stubs_input():
     assert accept(result).file.text == text.replace("old", "|\n      new")
     assert not accept(result).needs_run
     assert judged(text, calls=(CallMade(("c",), None),)) is None
+    anything = text.replace("old", "{}")
+    assert judged(anything, calls=(CallMade(("c",), 0, b"x"),)).status == "passed"
 
 
 def test_calls_must_be_made_and_no_others():
@@ -180,3 +184,70 @@ def test_a_rewrite_of_calls_or_an_added_stream_is_checked_too(monkeypatch):
         accept(judged("calls: [c]"))
     with pytest.raises(CannotAcceptError):
         check_stream(judged("exit_code: 0", b"x"), 0, "stdout")
+
+
+@pytest.mark.parametrize(
+    ("pattern", "stdout", "config", "passes"),
+    [
+        ("{{*}}", b"a\n", "", False),
+        ("a{{*}}b{{*}}c", b"ac", "", False),
+        ("{{*}}a{{*}}", b"a", "", True),
+        ("{{cwd}}/a", b"/elsewhere/a", "", False),
+        ("\\x1b{{*}}", b"\x1b", "", False),
+        ("\\x1b{{*}}", b"\x1b", "readable_escapes: true", True),
+        ("\\x1b{{*}}", b"\\x1b", "readable_escapes: true", False),
+    ],
+)
+def test_patterns(pattern, stdout, config, passes):
+    result = judged(f"stdout: {{like: '{pattern}'}}", stdout, config=config)
+    assert result.status == ("passed" if passes else "failed")
+    assert passes or judge(accept(result).file, result.run).status == "passed"
+
+
+def test_a_search_through_long_output_checks_the_whole_line():
+    text = 'stdout: {like: "{{...}}\\nab{{*}}!\\n{{...}}\\n"}'
+    assert judged(text, b"xab!\n" * 99).status == "failed"
+    assert judged(text, b"ab!\n" + b"xab!\n" * 99).status == "passed"
+
+
+def test_work_past_the_allowance_fails_and_never_passes(monkeypatch):
+    monkeypatch.setattr(matching, "_WORK_UNITS", -100)
+    monkeypatch.setattr(limits, "REPLACE_SECONDS", -1)
+    for text, config in (("stdout: {like: a}", ""), ("stdout: a", "replace: {a: a}")):
+        assert [m.code for m in judged(text, b"a", config=config).mismatches] == ["limit-mismatch"]
+
+
+def test_replace_cannot_grow_output_past_the_limit():
+    result = judged("stdout: a", b"a" * 100, config=f"replace: {{a: {'b' * (1 << 20)}}}")
+    assert [mismatch.code for mismatch in result.mismatches] == ["limit-mismatch"]
+
+
+def test_what_a_mismatch_says_and_where():
+    def said(result):
+        return [(mismatch.where, describe(mismatch)) for mismatch in result.mismatches]
+
+    assert said(judged("exit_code: 0\nthen: [{stdout: a}]", b"a", b"why\n", 1)) == [
+        (("exit_code",), "exit_code: expected 0, got 1\nstderr:\nwhy"),
+        (("then", 0, "exit_code"), "step 2: exit_code: expected 0, got 1\nstderr:\nwhy"),
+    ]
+    assert said(judged("args: []", b"", b"why\n", 1, config="strict: true")) == [
+        (("stderr",), "stderr: must be empty, as the case omits it: got `why`"),
+        (("exit_code",), "exit_code: expected 0, got 1"),
+    ]
+    assert said(after("timeout: 2", Outcome(Exit(Ending.TIMED_OUT)))) == [
+        (("timeout",), "program: still running after 2 s, and stopped")
+    ]
+
+
+def test_accepting_calls_adds_no_stream_and_keeps_each_entry_once():
+    calls = (CallMade(("b",), 1), CallMade(("c",), 2), CallMade(("a",), 0), CallMade(("a",), None))
+    assert accept(judged("calls: [a, b, c]", b"o", calls=calls)).file.text == "calls: [b, c, a, a]"
+    moved = judged("calls: [{run: a, stdout: r}, b, c]", calls=calls)
+    assert accept(moved).file.text == "calls: [b, c, {run: a, stdout: r}, a]"
+    assert accept(judged("calls: [x, b, c]", calls=calls[:2])).file.text == "calls: [b, c]"
+
+
+def test_a_status_that_holds_is_left_as_written():
+    assert accept(judged("stdout: a\nexit_code: '0'\n", b"b", b"e")).file.text.endswith(
+        "exit_code: '0'\n"
+    )

@@ -87,6 +87,10 @@ def test_a_stub_reads_stdin_only_if_asked_and_setup_has_no_stubs(project):
     assert project.status(shell("touch x; cat; printf %s *", rest)) == "passed"
 
 
+def test_a_damaged_record_of_calls_is_an_error(project):
+    assert project.status(shell("touch ../stubs-0/record/0; vcs; true", "calls: [vcs]")) == "error"
+
+
 def test_the_program_under_test_is_never_the_stub(project):
     assert (
         project.status(shell("sh inner; printf real", "calls: [sh inner]\nstdout: real"))

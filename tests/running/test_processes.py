@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 
+from casefile_lsp.runner.system import Streams
 from tests.support.programs import codes, eventually
 
 
@@ -119,6 +120,14 @@ def test_no_case_sees_a_trace_of_the_one_before(project, script):
 def test_the_callers_locale_changes_nothing(project):
     env = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     assert project.status("args: [-c, cat é.c]\né.c: ü\nstdout: ü", env=env) == "passed"
+
+
+def test_output_is_whole_however_late_we_read_it():
+    streams = Streams(b"")
+    os.write(streams.child_ends[1], b"written before the exit")
+    streams.drain(-1)
+    assert streams.take_output() == (b"written before the exit", b"")
+    streams.close()
 
 
 def test_cases_run_at_once(project):

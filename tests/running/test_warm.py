@@ -90,6 +90,12 @@ def test_imports_once_but_afresh_for_own_env_or_home(project, python):
     assert len(log.read_text()) == 3
 
 
+def test_a_change_to_the_program_is_always_seen(project, python):
+    for digit in "123":
+        python(f"DIGIT = {digit}")
+        assert project.status(f"args: [DIGIT]\nexit_code: {digit}") == "passed"
+
+
 def test_an_uncaught_exception_shows_only_the_programs_frames(project, python):
     python()
     for rest in ("", "env: {A: b}\n"):

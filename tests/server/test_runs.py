@@ -183,6 +183,13 @@ def test_offers_a_wildcard_for_what_varies(project, client, old, new, pattern):
         assert case.marks() == []
 
 
+def test_offers_to_remove_xfail_once_the_case_passes(project, client):
+    case = client.open(project.case("xfail: later\nargs: [-c, 'true']\nexit_code: 0\n"))
+    case.run()
+    case.act(0, "Remove `xfail`")
+    assert case.marks() == [] and "passed" in case.lenses()[0]
+
+
 def test_hints_at_an_unchecked_stream(project, client):
     case = client.open(project.case("args: [-c, 'echo a; echo b >&2']\nstdout: |\n  a\n"))
     case.run()

@@ -58,7 +58,10 @@ def execute(options: Namespace) -> int:
 
 def _gather(options: Namespace) -> Recording:
     values = (word.partition("=")[2] if word.startswith("-") else word for word in options.words)
-    named = [value for value in values if canonical_or_none(value) and os.path.isfile(value)]
+    inside = [value for value in values if canonical_or_none(value.rstrip("/"))]
+    named = list(filter(os.path.isfile, inside))
+    for folder in filter(os.path.isdir, inside if not options.file else ()):
+        complain(f"the folder {folder} is not part of the case; to copy it in, add --file {folder}")
     fixtures: dict[str, bytes] = {}
     executables = []
     room = limits.FILE_BYTES

@@ -30,6 +30,20 @@ def load(target: str) -> Callable[[], Any]:
     return found  # type: ignore[no-any-return]
 
 
+def cache_only_settled_sources() -> None:
+    """Cached bytecode is matched by size and whole seconds, so it can hide a second quick edit."""
+    import time
+    from importlib.machinery import SourceFileLoader
+
+    set_data, stat = SourceFileLoader.set_data, os.stat
+
+    def set_if_settled(loader: Any, *arguments: Any, **options: Any) -> None:
+        if time.time() - stat(loader.path).st_mtime > 2:
+            set_data(loader, *arguments, **options)
+
+    SourceFileLoader.set_data = set_if_settled  # type: ignore[assignment,method-assign]
+
+
 def without_agent(trace: TracebackType | None) -> TracebackType | None:
     while trace is not None and trace.tb_frame.f_code.co_filename == __file__:
         trace = trace.tb_next
@@ -203,75 +217,88 @@ def serve(target: str, fd: int) -> tuple[Callable[[], Any], QuickExit]:
             function = load(target)
         except BaseException as failure:
             error = describe(failure)
-    import array
     import json
-    import select
-    import signal
     import socket
 
-    control = socket.socket(fileno=fd)
     greeting = {
         "can_fork": not watch.used_the_case,
         "knows_its_paths": watch.knows_its_paths,
         "error": error,
     }
-    control.sendall(json.dumps(greeting).encode() + b"\n")
-    if function is None:
-        os._exit(1)
-    woken, waker = os.pipe()
-    os.set_blocking(waker, False)
-    own_wakeup = signal.set_wakeup_fd(waker)
-    own_handler = signal.signal(signal.SIGCHLD, lambda *_: None)
-    forks: dict[int, socket.socket] = {}
     quick_exit.inherited = quick_exit.unfinished(gc.get_objects())
-    gc.freeze()  # Or each fork's first collection would copy the whole heap.
-    while True:
-        ready = select.select([fd, woken], [], [])[0]
-        if woken in ready:
-            os.read(woken, 4096)
-            for pid in list(forks):
-                ended, status = os.waitpid(pid, os.WNOHANG)
-                if ended:
-                    code = (
-                        -os.WTERMSIG(status) if os.WIFSIGNALED(status) else os.WEXITSTATUS(status)
-                    )
-                    answer(forks[pid], code)
-                    forks.pop(pid).close()
-        if fd not in ready:
-            continue
-        fds = array.array("i")
-        message, extras, _, _ = control.recvmsg(1, socket.CMSG_SPACE(4 * fds.itemsize))
-        if not message:
-            os._exit(0)
-        fds.frombytes(extras[0][2])
-        channel = socket.socket(fileno=fds.pop())
-        line = b""
-        while not line.endswith(b"\n"):
-            line += channel.recv(1 << 20) or os._exit(0)
-        request = json.loads(line)
-        pid = os.fork()
-        if pid == 0:
-            break
-        forks[pid] = channel
-        for stream in fds:
-            os.close(stream)
-    os.setsid()
-    answer(channel, os.getpid())
-    signal.set_wakeup_fd(own_wakeup)
-    signal.signal(signal.SIGCHLD, own_handler)
-    for connection in (control, channel, *forks.values()):
-        quick_exit.harmless.append(connection)
-        connection.close()
-    for number, stream in enumerate(fds):
+    with socket.socket(fileno=fd) as control:
+        control.sendall(json.dumps(greeting).encode() + b"\n")
+        if function is None:
+            os._exit(1)
+        request, streams = fork_for_each_request(control)
+    del control  # Even closed, it would rule out a quick exit.
+    for number, stream in enumerate(streams):
         os.dup2(stream, number)
-    for spare in (woken, waker, *fds):
-        os.close(spare)
+        os.close(stream)
     os.chdir(request["cwd"])
     for name, value in request["env"].items():
         if os.environ.get(name) == environment.get(name) != value:  # Unless the import set it.
             os.environ[name] = value
     sys.argv[1:] = request["args"]
     return function, quick_exit
+
+
+def fork_for_each_request(control: Any) -> tuple[dict[str, Any], list[int]]:
+    """Each request brings its own channel, which is told the fork's id and then its status."""
+    import select
+    import signal
+
+    woken, waker = os.pipe()
+    os.set_blocking(waker, False)
+    own_wakeup = signal.set_wakeup_fd(waker)
+    own_handler = signal.signal(signal.SIGCHLD, lambda *_: None)
+    forks: dict[int, Any] = {}
+    gc.freeze()  # Or each fork's first collection would copy the whole heap.
+    while True:
+        if woken in select.select([control, woken], [], [])[0]:
+            os.read(woken, 4096)
+            report_ended(forks)
+            continue
+        request, streams, channel = receive(control)
+        pid = os.fork()
+        forks[pid] = channel
+        if pid == 0:
+            break
+        for stream in streams:
+            os.close(stream)
+    os.setsid()
+    answer(channel, os.getpid())
+    signal.set_wakeup_fd(own_wakeup)
+    signal.signal(signal.SIGCHLD, own_handler)
+    for connection in forks.values():
+        connection.close()
+    os.close(woken)
+    os.close(waker)
+    return request, streams
+
+
+def receive(control: Any) -> tuple[dict[str, Any], list[int], Any]:
+    import json
+    import socket
+
+    message, extras, _, _ = control.recvmsg(1, socket.CMSG_SPACE(4 * 4))
+    if not message:
+        os._exit(0)
+    *streams, channel_fd = memoryview(extras[0][2]).cast("i")
+    channel = socket.socket(fileno=channel_fd)
+    line = b""
+    while not line.endswith(b"\n"):
+        line += channel.recv(1 << 20) or os._exit(0)
+    return json.loads(line), streams, channel
+
+
+def report_ended(forks: dict[int, Any]) -> None:
+    for pid in list(forks):
+        ended, status = os.waitpid(pid, os.WNOHANG)
+        if ended:
+            is_killed = os.WIFSIGNALED(status)
+            answer(forks[pid], -os.WTERMSIG(status) if is_killed else os.WEXITSTATUS(status))
+            forks.pop(pid).close()
 
 
 def answer(channel: Any, number: int) -> None:
@@ -285,6 +312,7 @@ def main() -> None:
     _, root, target, mode, *arguments = sys.argv
     sys.path[:] = [root, *(entry for entry in sys.path if entry != os.path.dirname(__file__))]
     sys.argv[:] = [target.partition(":")[0].partition(".")[0]]
+    cache_only_settled_sources()
     if mode == "serve":
         os.set_inheritable(int(arguments[0]), False)
         call(*serve(target, int(arguments[0])))

@@ -2,12 +2,9 @@
 
 import json
 import os
-import threading
-import time
 from binascii import a2b_base64
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from queue import Empty, LifoQueue
 from typing import Any
 
 from casefile_lsp import limits
@@ -16,12 +13,10 @@ from casefile_lsp.model import Config, Ending, Exit
 from casefile_lsp.runner import agents, system
 from casefile_lsp.runner.environment import Environment
 from casefile_lsp.runner.executor import Lease
-from casefile_lsp.runner.process import CancelledError, Launch, Supervisor, not_started
+from casefile_lsp.runner.process import Launch, Supervisor, not_started
 from casefile_lsp.runner.sandbox import Sandbox, fresh_root
+from casefile_lsp.runner.warm.pool import Pool
 from casefile_lsp.runner.warm.worker import SOCKET_FD, Worker, as_line
-
-_WAITS_FOR_A_START = 4
-_BRIEF_WAIT_SECONDS = 0.002  # As long as preparing the next case, so nothing is lost.
 
 
 class NodeExecutor:
@@ -31,11 +26,7 @@ class NodeExecutor:
         self._agent = ("node", agents.NODE, self._module)
         self._environment = environment
         self._failure: Exit | None = None
-        self._idle: LifoQueue[Worker] = LifoQueue()
-        self._lock = threading.Lock()
-        self._workers = 0
-        self._start_seconds = 1.0
-        self._waited_seconds = 0.0
+        self._pool = Pool(self._start_worker)
         self._sandboxes: list[Sandbox] = []
 
     @contextmanager
@@ -46,13 +37,12 @@ class NodeExecutor:
         return launch._replace(argv=(*self._agent, "once"), stdin=_request(launch))
 
     def close(self) -> None:
-        while not self._idle.empty():
-            self._idle.get().close()
+        self._pool.close()
         while self._sandboxes:
             self._sandboxes.pop().remove()
 
     def _run_warm(self, launch: Launch, supervisor: Supervisor) -> Exit:
-        worker = self._take_worker(supervisor)
+        worker = self._pool.take(supervisor)
         if isinstance(worker, Exit):
             return worker
         is_reusable = False
@@ -66,56 +56,11 @@ class NodeExecutor:
             worker.streams.take_output()
             return self._exit(reply)
         finally:
-            if is_reusable:
-                self._idle.put(worker)
-            else:
-                self._retire(worker)
-
-    def _take_worker(self, supervisor: Supervisor) -> Worker | Exit:
-        while not self._failure:
-            if supervisor.is_cancelled():
-                raise CancelledError
-            if self._should_start():
-                return self._start_counted(supervisor)
-            worker, since = None, time.monotonic()
-            with suppress(Empty):
-                worker = self._idle.get(timeout=0.01)
-            waited = time.monotonic() - since
-            self._waited_seconds += max(waited - _BRIEF_WAIT_SECONDS, 0)
-            supervisor.deadline += waited  # It was not the case's own time.
-            if worker and worker.process.poll() is None:
-                return worker
-            if worker:
-                self._retire(worker)
-        return self._failure
-
-    def _should_start(self) -> bool:
-        """Quick cases share a worker, as a new one must load and compile the program again."""
-        with self._lock:
-            has_waited_enough = self._waited_seconds > _WAITS_FOR_A_START * self._start_seconds
-            if not self._idle.empty() or (self._workers and not has_waited_enough):
-                return False
-            self._workers += 1
-            self._waited_seconds = 0
-            return True
-
-    def _start_counted(self, supervisor: Supervisor) -> Worker | Exit:
-        worker, since = None, time.monotonic()
-        try:
-            worker = self._start_worker(supervisor)
-            self._start_seconds = time.monotonic() - since
-            return worker
-        finally:
-            if not isinstance(worker, Worker):
-                self._retire(None)
-
-    def _retire(self, worker: Worker | None) -> None:
-        with self._lock:
-            self._workers -= 1
-        if worker:
-            worker.close()
+            self._pool.give_back(worker, is_reusable=is_reusable)
 
     def _start_worker(self, supervisor: Supervisor) -> Worker | Exit:
+        if self._failure:
+            return self._failure
         sandbox = Sandbox(fresh_root())
         self._sandboxes.append(sandbox)
         sandbox.create({})

@@ -31,7 +31,7 @@ class _Parent:
         self.worker = worker
         self.root = root
         self.knows_its_paths = knows_its_paths
-        worker.streams.pump(0)
+        worker.streams.drain(0)
         self.import_output = worker.streams.take_output()
         self.sending = threading.Lock()
 
