@@ -98,6 +98,7 @@ def test_a_long_repetitive_diff_stays_small():
         ("stderr: {like: '{{*}}'}", b"", b"", 1, True),
         ("stderr: {like: 'a{{*}}'}", b"", b"", 1, False),
         ("stderr: {like: '{{*}}'}", b"", b"a\nb", 1, False),
+        ('stdout: {like: "{{...}}\\n{{/x*/}}"}', b"abc", b"", 0, False),
         ("stdout: {like: ''}", b"a", b"", 0, False),
         ('stdout: {like: "{{*}}\\n"}', b"", b"", 0, False),
         ("stdout: {like: 'a{{*}}a'}", b"a", b"", 0, False),
