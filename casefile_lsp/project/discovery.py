@@ -1,12 +1,11 @@
 """Finds cases below a folder, and the config above one."""
 
 import os
-import re
 from collections.abc import Callable, Iterator
-from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from casefile_lsp.folders import repository_root, upwards
+from casefile_lsp.globs import glob_rule
 from casefile_lsp.project.names import CONFIG_NAME, is_case_name
 
 NEVER_SEARCHED = frozenset([".git", ".hg", ".svn", "node_modules", "__pycache__"])
@@ -17,7 +16,6 @@ class _IgnoreFile(NamedTuple):
     folder: str
     """With a separator at its end."""
     verdict: Callable[[str], bool | None]
-    """Whether a relative path is ignored, or None if no pattern speaks of it."""
 
 
 class IgnoreRules(NamedTuple):
@@ -31,14 +29,7 @@ class IgnoreRules(NamedTuple):
                 lines = file.read().splitlines()
         except OSError:
             return self
-        from pathspec import GitIgnoreSpec
-
-        valid: list[Any] = []
-        for line in lines:
-            with suppress(ValueError, re.error):  # git passes over a malformed line too.
-                valid += GitIgnoreSpec.from_lines([line]).patterns
-        check = GitIgnoreSpec(valid).check_file
-        added = _IgnoreFile(os.path.join(folder, ""), lambda path: check(path).include)
+        added = _IgnoreFile(os.path.join(folder, ""), glob_rule(tuple(lines)))
         return IgnoreRules((*self.files, added))
 
     def ignores(self, path: str, *, is_folder: bool) -> bool:

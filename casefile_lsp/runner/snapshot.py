@@ -2,11 +2,11 @@
 
 import os
 import stat
-from collections.abc import Callable, Mapping
-from functools import lru_cache
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from casefile_lsp import limits
+from casefile_lsp.globs import glob_rule
 from casefile_lsp.model import Change, FileKind, Files, FileState, Words
 from casefile_lsp.runner import system
 from casefile_lsp.runner.sandbox import Sandbox
@@ -33,15 +33,6 @@ SPARE = Budget(500, limits.MIB, limits.MIB)
 """For files that no expectation asks about yet."""
 
 
-@lru_cache(maxsize=32)
-def _ignore_rule(globs: Words) -> Callable[[str], bool]:
-    if not globs:
-        return lambda path: False
-    from pathspec import GitIgnoreSpec
-
-    return GitIgnoreSpec.from_lines(globs).match_file
-
-
 class Watcher:
     """Finds what one step changes."""
 
@@ -49,7 +40,7 @@ class Watcher:
         self, sandbox: Sandbox, ignore: Words, listed: frozenset[str], budget: Budget
     ) -> None:
         self._sandbox = sandbox
-        self._matches_ignore = _ignore_rule(ignore)
+        self._matches_ignore = glob_rule(ignore)
         self._listed = listed
         self._towards_listed = {
             path[:end] for path in listed for end in range(len(path)) if path[end] == "/"
@@ -84,7 +75,7 @@ class Watcher:
     def _is_ignored(self, path: str, is_folder: bool) -> bool:
         if path.startswith("~/") or "__pycache__" in path.split("/"):
             return True
-        return self._matches_ignore(path.removeprefix("./") + "/" * is_folder)
+        return bool(self._matches_ignore(path.removeprefix("./") + "/" * is_folder))
 
     def _walk(
         self,

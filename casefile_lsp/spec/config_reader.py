@@ -5,6 +5,7 @@ import re
 from typing import NamedTuple
 
 from casefile_lsp.display import quoted
+from casefile_lsp.globs import is_valid_glob
 from casefile_lsp.model import Config, Words
 from casefile_lsp.problems import Code, Problem, replacement
 from casefile_lsp.spec import keys
@@ -79,15 +80,12 @@ class _ConfigReader(ValueReader):
         return tuple(names)
 
     def globs(self, node: Node, what: str) -> Words:
-        from pathspec import GitIgnoreSpec
-
         globs = []
         for item in self.items(node, what):
             glob = self.word(item, "A pattern") or ""
-            try:
-                GitIgnoreSpec.from_lines([glob])
+            if is_valid_glob(glob):
                 globs.append(glob)
-            except (ValueError, re.error):
+            else:
                 message = f"{quoted(glob)} is not a valid gitignore pattern."
                 self.report(Code.INVALID_PATTERN, item, message)
         return tuple(globs)

@@ -1,15 +1,15 @@
-# black rewrites the untidy file, leaves the tidy one alone, and is then content.
-args: [--quiet, .]
+# black rewrites the file that it is given, leaves the other alone, and is then content.
+args: [--quiet, untidy.py]
 untidy.py: |
   x={ 'a':1 }
-tidy.py: |
-  y = 2
+other.py: |
+  y=2
 after:
   untidy.py: |
     x = {"a": 1}
 then:
-  - args: [--check, .]
+  - args: [--check, untidy.py]
     stderr:
       like: |
         {{...}}
-        2 files would be left unchanged.
+        1 file would be left unchanged.

@@ -57,6 +57,24 @@ def test_discovery_honours_gitignore(project):
     ]
 
 
+@pytest.mark.parametrize(
+    "rules",
+    [
+        "",
+        "# only a comment\n",
+        "[z-a]\n[[:alpha:]\n!\n",
+        "".join(f"**/x{n}*.y*\n" for n in range(3000)),
+    ],
+    ids=range(4),
+)
+def test_odd_ignore_rules_and_names(project, rules):
+    project.write(".gitignore", rules)
+    project.write("casefile.yaml", "command: sh\nignore: ['*.log']")
+    project.case("args: [-c, 'touch $(printf \"\\377\").log']\nafter: {}", "\udcff/a")
+    done = project.casefile("run")
+    assert (done.returncode, done.stderr) == (0, "")
+
+
 def test_keywords_failed_and_exitfirst(project):
     project.case(f"# Sorts things.\n{PASSES}", "a")
     project.case(FAILS, "b")
