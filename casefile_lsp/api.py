@@ -92,6 +92,8 @@ class Result:
 
 def find(folder: str | os.PathLike[str]) -> list[str]:
     """The paths of the cases below a folder, honouring `.gitignore`."""
+    if not os.path.isdir(folder):
+        raise NotADirectoryError(os.fspath(folder))
     return cases_below(os.path.abspath(folder))
 
 

@@ -1,40 +1,78 @@
-"""Gitignore-style patterns. pathspec is loaded only once there are any."""
+"""Gitignore patterns, for one entry at a time.
+
+pathspec is not used: it lets `x/**` match `x` itself, which would hide what a later `!` brings
+back, and its regexes can take exponential time.
+"""
 
 import re
-import warnings
-from collections.abc import Callable
-from functools import lru_cache
-from typing import Any
+from collections.abc import Callable, Iterable
+from fnmatch import translate
+from typing import NamedTuple
 
-# Python warns of a `[[` in a regex, which a pattern may hold.
-warnings.filterwarnings("ignore", category=FutureWarning, module="pathspec|casefile_lsp.globs")
+_CLASSES = {
+    "alnum": "a-zA-Z0-9",
+    "alpha": "a-zA-Z",
+    "digit": "0-9",
+    "lower": "a-z",
+    "space": " \t",
+    "upper": "A-Z",
+    "xdigit": "0-9a-fA-F",
+}
 
-
-def _compiled(globs: list[str]) -> Any:
-    from pathspec import GitIgnoreSpec
-
-    # It would otherwise choose RE2, which refuses large files and names that are not UTF-8.
-    return GitIgnoreSpec.from_lines(globs, backend="simple")
-
-
-def is_valid_glob(glob: str) -> bool:
-    try:
-        _compiled([glob])
-    except (ValueError, re.error):
-        return False
-    return True
+Segment = Callable[[str], object] | None
+"""None stands for `**`."""
 
 
-@lru_cache(maxsize=64)
-def glob_rule(globs: tuple[str, ...]) -> Callable[[str], bool | None]:
-    """Whether a relative path is ignored, or None if no pattern speaks of it.
+class _Glob(NamedTuple):
+    segments: list[Segment]
+    ignores: bool
+    only_folders: bool
 
-    A folder's path ends in `/`. As in git, a malformed pattern is passed over.
-    """
-    if not globs:
-        return lambda path: None
-    spec = _compiled(list(filter(is_valid_glob, globs)))
-    # Most paths match nothing, which one regex finds far sooner than a loop over all.
-    regexes = "|".join(pattern.regex.pattern for pattern in spec.patterns if pattern.regex)
-    any_of = re.compile(re.sub(r"\(\?P<\w+>", "(?:", regexes))
-    return lambda path: spec.check_file(path).include if any_of.search(path) else None
+
+class Globs:
+    def __init__(self, lines: Iterable[str]) -> None:
+        self._globs: list[_Glob] = []
+        last_names = []
+        for line in lines:
+            line = line.rstrip(" ") + " " * line.rstrip(" ").endswith("\\") * line.endswith(" ")
+            pattern = line.removeprefix("!").removesuffix("/")
+            if line.startswith("#") or not pattern.strip("/"):
+                continue
+            names = pattern.removeprefix("/").split("/") if "/" in pattern else ["**", pattern]
+            if names[-1] == "**":
+                names.append("*")  # It means what is inside, and not the folder itself.
+            segments: list[Segment] = [
+                None if name == "**" else re.compile(_regex(name)).match for name in names
+            ]
+            self._globs.append(_Glob(segments, not line.startswith("!"), line.endswith("/")))
+            last_names.append(_regex(names[-1]))
+        self._could_match = re.compile("|".join(last_names)).match
+
+    def verdict(self, path: str, *, is_folder: bool) -> bool | None:
+        """Whether the entry itself is ignored, or None if no pattern speaks of it."""
+        names = path.split("/")
+        if self._globs and self._could_match(names[-1]):
+            for segments, ignores, only_folders in reversed(self._globs):
+                if (is_folder or not only_folders) and _matches(segments, names):
+                    return ignores
+        return None
+
+
+def _regex(name: str) -> str:
+    name = re.sub(r"\[:(\w+):\]", lambda found: _CLASSES.get(found[1], found[0]), name)
+
+    def as_fnmatch(found: re.Match[str]) -> str:
+        escaped = found[1]
+        return "[!" if escaped is None else f"[{escaped}]" if escaped in "*?[" else escaped
+
+    return translate(re.sub(r"\\(.)|\[\^", as_fnmatch, name))
+
+
+def _matches(segments: list[Segment], names: list[str]) -> bool:
+    reached = {0}
+    for segment in segments:
+        if segment is None:
+            reached = set(range(min(reached), len(names) + 1))
+        elif not (reached := {at + 1 for at in reached if at < len(names) and segment(names[at])}):
+            return False
+    return len(names) in reached

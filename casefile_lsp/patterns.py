@@ -45,6 +45,13 @@ def is_gap(line: bytes) -> bool:
     return line.strip() == ANY_LINES
 
 
+def matches_everything(lines: list[bytes]) -> bool:
+    rest = [line for line in lines if not is_gap(line)]
+    if len(rest) == len(lines) or len(rest) > 1:
+        return False
+    return not rest or re.fullmatch(rb"(\{\{\*\}\}|\{\{/\.\*/\}\})+\n?", rest[0]) is not None
+
+
 def wildcards(line: bytes) -> Iterator[tuple[int, int]]:
     """Where the wildcards within one line start and end."""
     done = 0

@@ -160,6 +160,12 @@ class Code(StrEnum):
         "The pattern matches any output, so it checks nothing. Add a line that must appear, or "
         "write `{}` to say that anything will do.",
     )
+    NO_STUBS = (
+        "no-stubs",
+        Severity.WARNING,
+        "Only programs that are named get stubs, so an empty `calls` notices nothing. List the "
+        "programs that must not be called under the config's `stubs`.",
+    )
     LITERAL_WILDCARD = (
         "literal-wildcard",
         Severity.WARNING,

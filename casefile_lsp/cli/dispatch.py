@@ -14,6 +14,8 @@ _PIPE_CLOSED = 141
 
 
 def dispatch(arguments: list[str]) -> int:
+    if sys.stdout is None or sys.stderr is None:
+        return ERROR  # One of them is closed.
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     on_termination(_interrupt)

@@ -3,6 +3,8 @@
 import os
 import sys
 from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 
 from casefile_lsp.cli.console import Console, UsageError
@@ -30,3 +32,14 @@ def write_report(options: Namespace, entries: list[Entry], plain_text: list[str]
             file.write(document)
     elif options.format != "text":
         sys.stdout.write(document)
+
+
+@contextmanager
+def empty_report_on_error(options: Namespace) -> Iterator[None]:
+    """Whatever reads the report still gets a document."""
+    try:
+        yield
+    except UsageError:
+        if options.format != "text":
+            write_report(options, [], [])
+        raise

@@ -4,6 +4,7 @@ import os
 import time
 from argparse import Namespace
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import NoReturn
 
 import watchfiles
@@ -14,6 +15,8 @@ from casefile_lsp.display import visible
 from casefile_lsp.folders import repository_root
 from casefile_lsp.project import discovery
 from casefile_lsp.report.entries import shown_path
+
+_WATCHING = "Watching for changes. Ctrl-C stops."
 
 
 def watch(options: Namespace, console: Console, run: Callable[[], int]) -> NoReturn:
@@ -34,7 +37,7 @@ def watch(options: Namespace, console: Console, run: Callable[[], int]) -> NoRet
         except UsageError as error:
             complain(str(error))
         changes.run_ended()
-        console.say("Watching for changes. Ctrl-C stops.")
+        console.say(_WATCHING)
         causes: list[str] = []
         while not causes:
             causes = changes.causes(path for _, path in next(batches))
@@ -97,6 +100,8 @@ class _Changes:
             was_known = path in self._known and path not in self._own
             self._known.discard(path)
             return was_known
+        if _is_our_log(path):
+            return False
         is_new = path not in self._known
         self._known.add(path)
         try:
@@ -115,3 +120,13 @@ class _Changes:
         for folder, below, names in os.walk(root):
             below[:] = [name for name in below if name not in self._filter.ignore_dirs]
             yield from (os.path.join(folder, name) for name in names)
+
+
+def _is_our_log(path: str) -> bool:
+    """As with `--watch | tee log`."""
+    if not os.path.isfile(path):
+        return False
+    with suppress(OSError), open(path, "rb") as file:
+        file.seek(max(os.path.getsize(path) - 4096, 0))
+        return f"\n{_WATCHING}\n".encode() in file.read(4096)
+    return False

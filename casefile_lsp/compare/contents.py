@@ -107,6 +107,8 @@ def mended(
     if keeper and last is not None and not lines[last].endswith(b"\n"):
         del lines[last + 1 :]
     text = b"".join([*(line.removesuffix(b"\n") + b"\n" for line in lines[:-1]), *lines[-1:]])
+    if keeper and patterns.matches_everything(lines):
+        return expectation_for(b"".join(diff.actual), reading)  # Its last real line has gone.
     return Like(text) if keeper else expectation_for(text, reading)
 
 

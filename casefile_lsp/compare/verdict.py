@@ -1,6 +1,8 @@
 """The only place that decides whether a run meets its case."""
 
+import os
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 
 from casefile_lsp.compare.calls import call_difference
 from casefile_lsp.compare.contents import Reading, apply_replacements, difference
@@ -11,6 +13,7 @@ from casefile_lsp.display import clip, encode, quoted, tail, visible
 from casefile_lsp.model import (
     Case,
     Change,
+    Config,
     Ending,
     Exit,
     Expectation,
@@ -99,7 +102,8 @@ class StepComparison:
         self.outcome = outcome
         self.path = step_path(number)
         self.prefix = f"step {number + 1}: " if number else ""
-        self.plain = Reading(encode(run.cwd))
+        self.of_calls = Reading(encode(run.cwd))
+        self.plain = Reading(_replaced_cwd(encode(run.cwd), self.config))
 
     def mismatches(self) -> Iterator[Mismatch]:
         exit = self.outcome.exit
@@ -163,9 +167,9 @@ class StepComparison:
         calls, made = self.step.calls or (), self.outcome.calls
         if not (calls or made):
             return
-        if diff := call_difference(calls, made, self.plain.cwd):
+        if diff := call_difference(calls, made, self.of_calls.cwd):
             yield self._mismatch(Code.CALLS_MISMATCH, ("calls",), "calls")._replace(
-                diff=diff, actual=made
+                diff=diff, actual=made, reading=self.of_calls
             )
             return
         for index, (call, seen) in enumerate(zip(calls, made, strict=True)):
@@ -239,6 +243,15 @@ class StepComparison:
             return mismatch._replace(actual=Presence.ANY)
         kind = "too large to keep" if state.kind is FileKind.FILE else state.kind.value
         return self._file_mismatch(path, f"{summary} (it is {kind}; `{{}}` would allow it)")
+
+
+def _replaced_cwd(cwd: bytes, config: Config) -> bytes:
+    """The work directory as it reads after `replace`, unless a rule has put it out of sight."""
+    with suppress(TooSlowError):
+        replaced = apply_replacements(cwd, config.replace)
+        if os.path.basename(os.path.dirname(cwd)) in replaced:
+            return replaced
+    return cwd
 
 
 def watches_files(step: Step, *, strict: bool) -> bool:

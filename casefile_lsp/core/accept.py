@@ -98,6 +98,8 @@ def _change(result: Result, mismatch: Mismatch, hunk: int | None) -> Changes:
         and (hunk is not None or isinstance(expected, Like))
     ):
         hunks = diff.hunks if hunk is None else diff.hunks[hunk : hunk + 1]
+        if not hunks:
+            raise CannotAcceptError("that difference is gone")
         new = mended(expected, diff, hunks, mismatch.reading)
         if isinstance(expected, Like) and isinstance(new, Like):
             return {value_path(mismatch): _sized(new.pattern)}

@@ -6,15 +6,16 @@ from functools import cached_property
 
 from casefile_lsp.compare.verdict import watches_files
 from casefile_lsp.display import quoted, visible
-from casefile_lsp.model import Config, Inputs, Invocation, Plan
+from casefile_lsp.model import Config, Inputs, Invocation, Plan, step_path
 from casefile_lsp.problems import Code, Problem, Severity, replacement
 from casefile_lsp.project import discovery
 from casefile_lsp.project.files import UnreadableError, read_text
+from casefile_lsp.project.names import CONFIG_NAME
 from casefile_lsp.spec.case_reader import parse_case
 from casefile_lsp.spec.config_reader import parse_config
 from casefile_lsp.spec.nodes import Scalar, Sequence
 from casefile_lsp.spec.source_map import SourceMap
-from casefile_lsp.text import place
+from casefile_lsp.text import Span, place
 
 
 class ConfigFile:
@@ -87,10 +88,18 @@ class CaseFile:
         return CaseFile(self.path, text, self.config_file)
 
     @property
+    def config_name(self) -> str:
+        """The config's path, from the case's folder."""
+        assert self.config_file is not None
+        return os.path.relpath(self.config_file.path, os.path.realpath(os.path.dirname(self.path)))
+
+    @property
     def mentions_command(self) -> bool:
-        """True also where the value is malformed."""
+        """True also where the key or its value is malformed."""
         is_cut_short = not self.document.is_whole and "\ncommand:" in f"\n{self.text}"
-        return is_cut_short or self.document.find(("command",)) is not None
+        is_misspelt = any("Did you mean `command`" in error.message for error in self.own_errors)
+        in_a_step = any(step.command for step in self.case.steps)
+        return is_cut_short or is_misspelt or in_a_step or bool(self.document.find(("command",)))
 
     @property
     def has_program(self) -> bool:
@@ -110,7 +119,18 @@ class CaseFile:
                     "This case checks nothing yet. Run it and accept the output, or add `stdout`."
                 )
                 found.append(Problem(Code.NO_EXPECTATION, message, self.document.headline))
+            found += self._unstubbed_steps()
         return sorted(found, key=lambda problem: problem.span)
+
+    def _unstubbed_steps(self) -> list[Problem]:
+        message = (
+            "No program is stubbed, so this checks nothing. Name some under the config's `stubs`."
+        )
+        return [
+            Problem(Code.NO_STUBS, message, self.document.label_span((*step_path(number), "calls")))
+            for number, step in enumerate(self.case.steps)
+            if step.calls == () and not self.config.stubs
+        ]
 
     @property
     def no_command(self) -> Problem:
@@ -150,7 +170,7 @@ class CaseFile:
             return []
         if config_file.errors:
             first = config_file.errors[0]
-            name = visible(os.path.relpath(config_file.path, os.path.dirname(self.path)))
+            name = visible(self.config_name)
             line, column = place(config_file.text, first.span.start)
             message = f"The config has an error. {name}:{line}:{column}: {first.message}"
             return [Problem(Code.INVALID_CONFIG, message, self.document.headline)]
@@ -176,13 +196,16 @@ class Loader:
         """The path must be absolute."""
         config_file = self.config_above(os.path.dirname(path))
         try:
-            return CaseFile(path, self._text(path), config_file)
+            return CaseFile(path, self.text(path), config_file)
         except UnreadableError as error:
             return CaseFile(path, error.text, config_file, error.problem)
 
     def config(self, path: str) -> ConfigFile:
+        if not discovery.is_config(path):
+            message = f"This file is not read. Rename it to `{CONFIG_NAME}`."
+            return ConfigFile(path, "", Problem(Code.UNREADABLE_FILE, message, Span(0, 0)))
         try:
-            return ConfigFile(path, self._text(path))
+            return ConfigFile(path, self.text(path))
         except UnreadableError as error:
             return ConfigFile(path, error.text, error.problem)
 
@@ -198,6 +221,6 @@ class Loader:
     def _exists(self, path: str) -> bool:
         return os.path.lexists(path) or self._unsaved(path) is not None
 
-    def _text(self, path: str) -> str:
+    def text(self, path: str) -> str:
         text = self._unsaved(path)
         return read_text(path) if text is None else text

@@ -10,22 +10,30 @@ from casefile_lsp.problems import Problem
 from casefile_lsp.runner.session import Session
 from casefile_lsp.text import Edit, apply_edits
 
-_MOST_RERUNS = 20
+_MOST_RERUNS = 50
+_MOST_RERUNS_WITHOUT_PROGRESS = 10
 _MOST_FIX_ROUNDS = 20
 
 
 def repaired(result: Result, session: Session) -> CaseFile:
     """Runs again after each change to `calls`, since new replies change what the program does."""
+    runs_without_progress = 0
     for _ in range(_MOST_RERUNS):
         accepted = accept(result)
         if not accepted.needs_run:
             return accepted.file
+        # A script that stops at its first failing call shows one more call with each run.
+        runs_without_progress += _listed_calls(accepted.file) <= _listed_calls(result.file)
         result = run_case(accepted.file, session)
         if result.status is Status.PASSED:
             return result.file
-    raise CannotAcceptError(
-        f"its calls still differ after {_MOST_RERUNS} runs; use `like` for what varies"
-    )
+        if runs_without_progress == _MOST_RERUNS_WITHOUT_PROGRESS:
+            break
+    raise CannotAcceptError("its calls still differ after several runs; use `like` for what varies")
+
+
+def _listed_calls(file: CaseFile) -> int:
+    return sum(len(step.calls or ()) for step in file.case.steps)
 
 
 def fixed(text: str, problems_of: Callable[[str], list[Problem]]) -> str:

@@ -6,12 +6,10 @@ from enum import Enum, auto
 from itertools import count
 from typing import NamedTuple
 
-from casefile_lsp.ide.cursor import Cursor, locate
+from casefile_lsp.ide.cursor import Cursor, locate, sibling_keys
 from casefile_lsp.ide.hover import key_doc
 from casefile_lsp.spec import keys, render
-from casefile_lsp.spec.document import Document
 from casefile_lsp.spec.keys import Shape
-from casefile_lsp.spec.nodes import Mapping
 from casefile_lsp.text import Span, line_end, line_start
 
 MOST_COMPLETIONS = 100
@@ -31,33 +29,34 @@ class Completion(NamedTuple):
     text: str
     snippet: str | None = None
     doc: str = ""
+    prefix: str = ""
+    """What the span holds before the label, which editors need for filtering."""
 
 
 def complete(
-    document: Document, offset: int, top: keys.Scope, fixtures: Iterable[str] = ()
+    text: str, offset: int, top: keys.Scope, fixtures: Iterable[str] = ()
 ) -> list[Completion]:
-    text = document.text
     cursor = locate(text, offset)
     typed = text[cursor.start : offset]
     shape, scope = keys.meaning_at(cursor.path, top)
     parent_shape, _ = keys.meaning_at(cursor.path[:-1], top)
     if shape is Shape.PATTERN:
-        return _placeholders(text, offset, keys.WILDCARDS)
+        return _placeholders(text, cursor, offset, keys.WILDCARDS)
     if typed.startswith("#") or " #" in typed:
         return []
     if parent_shape is Shape.ENV:
-        return _placeholders(text, offset, _ENV_PLACEHOLDERS) if "{" in typed else []
+        return _placeholders(text, cursor, offset, _ENV_PLACEHOLDERS) if "{" in typed else []
     span = Span(cursor.start, offset)
     if shape is Shape.FLAG:
         return [Completion(value, Kind.VALUE, span, value) for value in ("true", "false")]
     if scope and cursor.can_be_key:
-        return _keys(document, cursor, offset, scope)
+        return _keys(text, cursor, offset, scope)
     if shape is Shape.FILES and cursor.can_be_key:
-        return _paths(text, cursor, offset, fixtures, ": ")
+        return _paths(text, cursor, offset, fixtures, as_key=True)
     if parent_shape is Shape.WORDS and cursor.path[-2:] == ("args", 0):
         in_work_directory = [path for path in fixtures if not path.startswith("~/")]
         folders = {path[:end] for path in in_work_directory for end in _slashes(path)}
-        return _paths(text, cursor, offset, [*in_work_directory, *sorted(folders)], "")
+        return _paths(text, cursor, offset, [*in_work_directory, *sorted(folders)])
     return []
 
 
@@ -65,17 +64,12 @@ def _slashes(path: str) -> list[int]:
     return [found.start() for found in re.finditer("/", path)]
 
 
-def _keys(document: Document, cursor: Cursor, offset: int, scope: keys.Scope) -> list[Completion]:
-    text = document.text
+def _keys(text: str, cursor: Cursor, offset: int, scope: keys.Scope) -> list[Completion]:
     rest = re.match(r"""\w*(["']?\s*:)?""", text[offset : line_end(text, offset)])
     assert rest is not None
     is_quoted = text.startswith(('"', "'"), cursor.start, offset)
     span = Span(cursor.start + is_quoted, offset + len(rest[0]) - len(rest[1] or ""))
-    present: set[str] = set()
-    if not cursor.path and isinstance(document.root, Mapping):
-        present = {
-            name for name, (key, _) in document.root.by_name.items() if key.start != cursor.start
-        }
+    present = set() if cursor.in_flow else sibling_keys(text, cursor)
     # Editors indent a snippet's lines like the first, which leaves out the width of a dash.
     past_dash = " " * len(text[line_start(text, offset) : cursor.start].lstrip(" "))
     completions = []
@@ -103,40 +97,47 @@ def _snippet(example: str) -> str:
 
 
 def _paths(
-    text: str, cursor: Cursor, offset: int, paths: Iterable[str], ending: str
+    text: str, cursor: Cursor, offset: int, paths: Iterable[str], *, as_key: bool = False
 ) -> list[Completion]:
-    is_quoted = text.startswith(('"', "'"), cursor.start, offset)
-    option = re.match(r"--?[\w-]+=", text[cursor.start + is_quoted : offset])
-    span = Span(cursor.start + is_quoted + (option.end() if option else 0), offset)
-    typed = text[span.start : offset].lower()
+    typed = text[cursor.start : offset]
+    quote = typed[:1] if typed.startswith(('"', "'")) else ""
+    option = re.match(r"(--?[\w-]+=)?", typed[len(quote) :])
+    rest = re.match(r"""([^\s,:\]}"']*)(["']?\s*:)?""", text[offset : line_end(text, offset)])
+    assert option is not None and rest is not None
+    start, end = cursor.start + len(quote) + option.end(), offset + len(rest[1])
+    ending = ": " if as_key and not (rest[2] or quote) else ""
+
+    def completion(path: str) -> Completion:
+        if quote:
+            escaped = path.replace("'", "''") if quote == "'" else render.double_quoted(path)[1:-1]
+            return Completion(path, Kind.FILE, Span(start, end), escaped)
+        word = render.word(option[0] + path, flow=cursor.in_flow)
+        if word == option[0] + path:
+            return Completion(path, Kind.FILE, Span(start, end), path + ending)
+        return Completion(path, Kind.FILE, Span(cursor.start, end), word + ending, prefix=option[0])
+
     # Editors filter more cleverly, but a long list must keep what is being typed.
-    ordered = sorted(paths, key=lambda path: typed not in path.lower())[:MOST_COMPLETIONS]
-    return [
-        Completion(
-            path,
-            Kind.FILE,
-            span,
-            path if is_quoted or option else render.word(path, flow=cursor.in_flow) + ending,
-        )
-        for path in ordered
-    ]
+    wanted = text[start:offset].lower()
+    ordered = sorted(paths, key=lambda path: wanted not in path.lower())
+    return list(map(completion, ordered[:MOST_COMPLETIONS]))
 
 
-def _placeholders(text: str, offset: int, docs: dict[str, str]) -> list[Completion]:
-    opened = re.search(r"\{\{?[\w*./]*$", text[max(line_start(text, offset), offset - 20) : offset])
+def _placeholders(text: str, cursor: Cursor, offset: int, docs: dict[str, str]) -> list[Completion]:
+    opened = re.search(r"\{\{?[\w*./]*$", text[max(cursor.start, offset - 20) : offset])
     span = Span(offset, offset)
     if opened:
         # Editors close braces as they are typed.
         closed = re.match(r"\}{0,2}", text[offset : offset + opened[0].count("{")])
         span = Span(offset - len(opened[0]), offset + (closed.end() if closed else 0))
-    return [
-        Completion(
-            name,
-            Kind.VALUE,
-            span,
-            name,
-            _snippet(name.replace("regex", "«regex»")) if "regex" in name else None,
-            doc,
-        )
-        for name, doc in docs.items()
-    ]
+    before = text[cursor.start : span.start]
+    is_plain = not (cursor.in_text or before.startswith(('"', "'")))
+    # YAML would take bare braces here for a mapping.
+    needs_quotes = is_plain and (cursor.in_flow or not before)
+
+    def completion(name: str, doc: str) -> Completion:
+        written = render.double_quoted(before + name) if needs_quotes else name
+        snippet = _snippet(written.replace("/regex/", "/«regex»/")) if "regex" in name else None
+        replaced = span._replace(start=cursor.start) if needs_quotes else span
+        return Completion(name, Kind.VALUE, replaced, written, snippet, doc, before * needs_quotes)
+
+    return [completion(name, doc) for name, doc in docs.items()]

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from casefile_lsp.model import KeyPath
-from casefile_lsp.text import line_start
+from casefile_lsp.text import line_start, next_line
 
 _LINE = re.compile(
     r"""( *)((?:-(?: +|$))*)"""
@@ -24,6 +24,8 @@ class Cursor(NamedTuple):
     """Where the text being typed starts."""
     can_be_key: bool = False
     in_flow: bool = False
+    in_text: bool = False
+    """On a later line of a block or of quoted text."""
 
 
 class _Line(NamedTuple):
@@ -68,9 +70,23 @@ def locate(text: str, offset: int) -> Cursor:
         if first in ("[", "{") and path[-1:] != ("like",):
             return _in_flow(text, line.value_start, offset, path)
         if first in ("|", ">", '"', "'") and line is not own:
-            return Cursor(path, own.value_start)
+            return Cursor(path, own.value_start, in_text=True)
     has_key = bool(own.levels) and isinstance(own.levels[-1][1], str)
     return Cursor(path, own.value_start, can_be_key=not has_key)
+
+
+def sibling_keys(text: str, cursor: Cursor) -> set[str]:
+    """The keys on the other lines of the cursor's block mapping."""
+    start = line_start(text, cursor.start)
+    column = cursor.start - start
+    before, after = text[:start], text[next_line(text, cursor.start) :]
+    if column:
+        outer = re.compile(rf"(?m)^ {{0,{column - 1}}}[^\s#]")
+        starts_an_item = text[start : cursor.start].strip()
+        opening = max((line.start() for line in outer.finditer(before)), default=0)
+        before = "" if starts_an_item else before[opening:]
+        after = after[: found.start()] if (found := outer.search(after)) else after
+    return set(re.findall(rf"(?m)^[ -]{{{column}}}([^\s:#-][^:\n]*):", f"{before}\n{after}"))
 
 
 def _in_flow(text: str, start: int, offset: int, path: KeyPath) -> Cursor:

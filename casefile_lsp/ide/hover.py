@@ -1,6 +1,5 @@
 """Hover: the diff of a failed expectation, a key's meaning, and what the lens would run."""
 
-import os
 from typing import NamedTuple
 
 from casefile_lsp.compare import presentation
@@ -108,7 +107,5 @@ def _what_runs(file: CaseFile) -> str:
     settings += ["strict"] * config.strict
     source = "No config"
     if file.config_file:
-        source = (
-            f"Config {code(os.path.relpath(file.config_file.path, os.path.dirname(file.path)))}"
-        )
+        source = f"Config {code(file.config_name)}"
     return f"{runs}\n\n{' · '.join([source, *settings])}"

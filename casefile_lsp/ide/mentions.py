@@ -19,6 +19,7 @@ _LINE_AND_COLUMN = r"""(?:[:(]|", line )(\d{1,9})(?:[:,](\d{1,9}))?"""
 class Role(Enum):
     KEY = auto()
     WORD = auto()
+    COMMAND = auto()
     SHELL_LINE = auto()
     OUTPUT = auto()
 
@@ -49,7 +50,7 @@ def mentions(file: CaseFile, fixture: str) -> list[Mention]:
     """In order, without the fixture's own key."""
     found = []
     for site in _sites(file.document.root, ()):
-        if places := _places(site, fixture, site.node.value):
+        if places := _places(file, site, fixture, site.node.value):
             source = SourceMap(file.text, site.node)
             found += [Mention(site, place, source.source_span(*place)) for place in places]
     return found
@@ -67,7 +68,7 @@ def reference_at(file: CaseFile, offset: int) -> Reference | None:
     start = line_start(value, at)
     line = value[start : line_end(value, at)]
     for fixture in sorted(file.case.fixtures, key=len, reverse=True):
-        for place in _places(site, fixture, line):
+        for place in _places(file, site, fixture, line):
             position = re.compile(_LINE_AND_COLUMN).match(line, place.end)
             if place.start <= at - start <= (position.end() if position else place.end):
                 numbers = [int(n) for n in position.groups() if n] if position else []
@@ -94,18 +95,42 @@ def definition(file: CaseFile, offset: int) -> Span | None:
     return key.span
 
 
-def _places(site: Site, fixture: str, text: str) -> list[Span]:
+def _places(file: CaseFile, site: Site, fixture: str, text: str) -> list[Span]:
     if fixture not in text:
         return []
-    if site.role in (Role.KEY, Role.WORD) and paths.canonical_or_none(text) == fixture:
-        return [Span(text.rindex(fixture), text.rindex(fixture) + len(fixture))]
-    # In prose, a bare word is only by chance the name of a file.
-    is_distinct = "." in fixture or "/" in fixture
-    if site.role is Role.KEY or (site.role is Role.OUTPUT and not is_distinct):
-        return []
-    before = r"(?:(?<![\w./~-])(?:\./)?|\{\{cwd\}\}/|\[[\d;]*m)"
+    if site.role in (Role.KEY, Role.WORD):
+        whole = paths.canonical_or_none(text)
+        if whole == fixture:
+            return [Span(text.rindex(fixture), text.rindex(fixture) + len(fixture))]
+        if site.role is Role.KEY or whole in file.case.fixtures:
+            return []
+    before = r"(?:(?<![\w./~-])(?:\./)?|\}\}/|\[[\d;]*m)"
     pattern = rf"{before}({re.escape(fixture)})(?![\w/-]|\.\w)"
-    return [Span(*found.span(1)) for found in re.finditer(pattern, text)]
+    places = (Span(*found.span(1)) for found in re.finditer(pattern, text))
+    longer = [other for other in file.case.fixtures if fixture in other and other != fixture]
+    return [
+        place
+        for place in places
+        if _names_a_file(file, site.role, text, place)
+        and not any(text.startswith(name, place.start - name.index(fixture)) for name in longer)
+    ]
+
+
+def _names_a_file(file: CaseFile, role: Role, text: str, place: Span) -> bool:
+    start = line_start(text, place.start)
+    line = text[start : line_end(text, place.end)]
+    name, before = text[place.start : place.end], text[start : place.start]
+    if role is Role.OUTPUT:
+        contents = (*file.case.fixtures.values(), *(step.stdin for step in file.case.steps))
+        echo = line.encode(errors="replace")
+        if line != name and any(echo in content for content in contents):
+            return False  # The program only repeats its input.
+    if "." in name or "/" in name or before.endswith("./"):
+        return True
+    # A bare word is only by chance a file's name in prose, or where a command belongs.
+    if role is Role.OUTPUT:
+        return re.compile(_LINE_AND_COLUMN).match(text, place.end) is not None
+    return role is not Role.COMMAND and not re.search(r"(^|[;&|(])\s*$", before)
 
 
 def _sites(node: Node | None, path: KeyPath, in_flow: bool = False) -> Iterator[Site]:
@@ -127,7 +152,9 @@ def _sites(node: Node | None, path: KeyPath, in_flow: bool = False) -> Iterator[
 
 
 def _role(path: KeyPath) -> Role:
+    if path[-1] == "command":
+        return Role.COMMAND
     if path[-2:] in (("args", 0), ("command", 0), ("run", 0)) or path[-2:-1] == ("env",):
         return Role.WORD
     in_list_of_lines = path[-2:] in (("setup", 0), ("calls", 0), ("run", "like"))
-    return Role.SHELL_LINE if in_list_of_lines or path[-1] in ("command", "run") else Role.OUTPUT
+    return Role.SHELL_LINE if in_list_of_lines or path[-1] == "run" else Role.OUTPUT

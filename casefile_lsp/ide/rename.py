@@ -7,6 +7,7 @@ from itertools import groupby
 from casefile_lsp.core.loading import CaseFile
 from casefile_lsp.display import quoted
 from casefile_lsp.ide.mentions import Mention, Role, mentions
+from casefile_lsp.model import HOME_PREFIX
 from casefile_lsp.spec import paths, render, spelling
 from casefile_lsp.spec.nodes import Mapping
 from casefile_lsp.spec.source_map import body_start
@@ -50,11 +51,13 @@ def _spelling_for(mention: Mention, name: str) -> str:
     value, (start, end) = mention.site.node.value, mention.within
     before = value[:start]
     # An argument with other words around the name is a script, as after `sh -c`.
-    is_script = mention.site.role is Role.WORD and " " in before + value[end:]
-    if not (is_script or mention.site.role is Role.SHELL_LINE):
+    is_script = mention.site.role is Role.WORD and re.search(r"[ <>|;&]", before + value[end:])
+    if not (is_script or mention.site.role in (Role.SHELL_LINE, Role.COMMAND)):
         return name
     if before.count("'") % 2:
         return name.replace("'", "'\"'\"'")
     if before.count('"') % 2:
         return re.sub(r'["$`]', r"\\\g<0>", name)
-    return name if re.fullmatch(r"[\w./~-]+", name) else shlex.quote(name)
+    home = HOME_PREFIX * name.startswith(HOME_PREFIX)  # In quotes, a shell would not expand it.
+    rest = name.removeprefix(home)
+    return name if re.fullmatch(r"[\w./-]+", rest) else home + shlex.quote(rest)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from casefile_lsp.folders import repository_root, upwards
-from casefile_lsp.globs import glob_rule
+from casefile_lsp.globs import Globs
 from casefile_lsp.project.names import CONFIG_NAME, is_case_name
 
 NEVER_SEARCHED = frozenset([".git", ".hg", ".svn", "node_modules", "__pycache__"])
@@ -15,7 +15,7 @@ _VENV_MARKER = "pyvenv.cfg"
 class _IgnoreFile(NamedTuple):
     folder: str
     """With a separator at its end."""
-    verdict: Callable[[str], bool | None]
+    globs: Globs
 
 
 class IgnoreRules(NamedTuple):
@@ -26,15 +26,16 @@ class IgnoreRules(NamedTuple):
     def within(self, folder: str, name: str = ".gitignore") -> "IgnoreRules":
         try:
             with open(os.path.join(folder, name), encoding="utf-8-sig", errors="replace") as file:
-                lines = file.read().splitlines()
+                lines = file.read().split("\n")
         except OSError:
             return self
-        added = _IgnoreFile(os.path.join(folder, ""), glob_rule(tuple(lines)))
+        added = _IgnoreFile(os.path.join(folder, ""), Globs(lines))
         return IgnoreRules((*self.files, added))
 
     def ignores(self, path: str, *, is_folder: bool) -> bool:
-        for folder, verdict in reversed(self.files):
-            if (ignored := verdict(path[len(folder) :] + "/" * is_folder)) is not None:
+        for folder, globs in reversed(self.files):
+            relative = path[len(folder) :].replace(os.sep, "/")
+            if (ignored := globs.verdict(relative, is_folder=is_folder)) is not None:
                 return ignored
         return False
 
@@ -96,5 +97,7 @@ def cases_below(folder: str) -> list[str]:
 
 
 def nearest_config(folder: str, exists: Callable[[str], bool] = os.path.lexists) -> str | None:
-    candidates = (os.path.join(above, CONFIG_NAME) for above in upwards(folder))
+    """Or a `casefile.yml`, so that the slip is reported and its settings are not lost unseen."""
+    names = (CONFIG_NAME, CONFIG_NAME.replace(".yaml", ".yml"))
+    candidates = (os.path.join(above, name) for above in upwards(folder) for name in names)
     return next(filter(exists, candidates), None)

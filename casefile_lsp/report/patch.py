@@ -10,7 +10,7 @@ _CONTEXT = 3
 def patch_lines(path: str, old: str, new: str) -> Iterator[str]:
     """difflib's would flag nearly every line of a long, repetitive output."""
     diff = diff_lines(split_lines(old.encode()), split_lines(new.encode()))
-    name = path.lstrip("/") + "\t" * (" " in path)
+    name = path + "\t" * (" " in path)
     yield f"--- a/{name}"
     yield f"+++ b/{name}"
     groups: list[list[Hunk]] = []

@@ -6,12 +6,14 @@ import shutil
 from casefile_lsp import limits
 from casefile_lsp.display import quoted
 from casefile_lsp.model import (
+    Config,
     Ending,
     Exit,
     Files,
     Outcome,
     Plan,
     SetupFailure,
+    Words,
 )
 from casefile_lsp.runner import snapshot
 from casefile_lsp.runner.environment import Environment
@@ -23,9 +25,20 @@ from casefile_lsp.runner.process import (
 )
 from casefile_lsp.runner.reproduce import Reproduction
 from casefile_lsp.runner.sandbox import Sandbox
-from casefile_lsp.runner.stubs import Stubs
+from casefile_lsp.runner.stubs import Stubs, past_stubs
 
 _TOO_MANY_FILES = f"left more than {limits.WATCHED_FILES:,} files, or 2 GiB, to watch; use `ignore`"
+
+_SCRIPTS = (".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".sh", ".pl", ".php", ".lua", ".jar")
+
+
+def _missing_script(command: Words | None, config: Config) -> str | None:
+    """Its interpreter would start and exit non-zero, which a case might take for its own error."""
+    for index, word in enumerate(command or () if command == config.command else ()):
+        is_script = index == 1 or (index > 1 and word.endswith(_SCRIPTS))
+        if is_script and word.startswith(config.root + os.sep) and not os.path.exists(word):
+            return word
+    return None
 
 
 class Attempt:
@@ -78,33 +91,33 @@ class Attempt:
                 outcomes.append(Outcome(Exit(Ending.NOT_STARTED, reason=reason)))
             if outcomes[-1].exit.ending is not Ending.EXITED:
                 break
-        return tuple(outcomes)
+        # Only now, as a step's background process may call its stubs during later steps.
+        return tuple(self._with_calls(*numbered) for numbered in enumerate(outcomes))
 
     def _step(self, number: int) -> Outcome:
         step, work = self.inputs.steps[number], self.sandbox.work
+        if script := _missing_script(step.command, self.inputs.config):
+            return Outcome(not_started(script, FileNotFoundError()))
         env = self.environment.for_step(self.sandbox, step.env)
-        command, stubs = step.command, None
         if step.stubs:
-            path = env.get("PATH", os.defpath)
-            if command and command[0] in step.stubs:
-                # The program under test is always the real one.
-                real = shutil.which(command[0], path=path)
-                if real is None:
-                    return Outcome(not_started(command[0], FileNotFoundError()))
-                command = (real, *command[1:])
-            stubs = Stubs(os.path.join(self.sandbox.root, f"stubs-{number}"))
+            stubs = self._stubs(number)
             stubs.install(step, self.plan.routes[number], work)
-            env["PATH"] = stubs.bin + os.pathsep + path
+            env["PATH"] = stubs.bin + os.pathsep + env.get("PATH", os.defpath)
         listed = self.plan.watched[number]
         watcher = self._watcher(listed)
-        launch = Launch((*(command or ()), *step.args), work, env, step.stdin, self.inputs.fixtures)
-        exit = self._start(launch) if command else self._call_executor(launch)
-        if exit.ending is not Ending.EXITED:
-            return Outcome(exit)
-        calls = stubs.calls() if stubs else ()
+        argv = (*(step.command or ()), *step.args)
+        launch = Launch(argv, work, env, step.stdin, self.inputs.fixtures, step.stubs)
+        exit = self._start(past_stubs(launch)) if step.command else self._call_executor(launch)
+        return Outcome(exit, self._files(watcher, listed) if exit.ending is Ending.EXITED else None)
+
+    def _stubs(self, number: int) -> Stubs:
+        return Stubs(os.path.join(self.sandbox.root, f"stubs-{number}"))
+
+    def _with_calls(self, number: int, outcome: Outcome) -> Outcome:
+        calls = self._stubs(number).calls() if self.inputs.steps[number].stubs else ()
         if any(len(call.stdin or b"") > limits.CAPTURED_BYTES for call in calls):
             return Outcome(Exit(Ending.OVERFLOWED, reason="wrote more than 64 MiB to a stub"))
-        return Outcome(exit, self._files(watcher, listed), calls)
+        return outcome._replace(calls=calls)
 
     def _start(self, launch: Launch) -> Exit:
         if self.reproduction:

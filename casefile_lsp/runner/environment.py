@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 from casefile_lsp.folders import repository_root, upwards
 from casefile_lsp.model import Config, Env
 from casefile_lsp.runner import system, toolchains
-from casefile_lsp.runner.sandbox import Sandbox
+from casefile_lsp.runner.sandbox import Sandbox, temp_folder
 
 _PINNED = {"LC_ALL": "C.UTF-8", "TZ": "UTC", "COLUMNS": "80", "TERM": "dumb"}
 
@@ -28,6 +28,8 @@ class Environment:
         self._base = _PINNED | managers | self.inherited
         self._base["PATH"] = os.pathsep.join([*_project_bins(config.root), *path])
         self._base["CASEFILE_ROOT"] = config.root
+        if repository_root(temp_folder()):
+            self._base["GIT_CEILING_DIRECTORIES"] = temp_folder()  # Or git would find that one.
 
     def for_step(self, sandbox: Sandbox, overrides: Env = ()) -> dict[str, str]:
         env = dict.fromkeys(system.HOME_ENV, sandbox.home)

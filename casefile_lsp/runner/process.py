@@ -31,6 +31,10 @@ class Launch(NamedTuple):
     env: dict[str, str]
     stdin: bytes = b""
     fixtures: Mapping[str, bytes] = {}
+    stubs: frozenset[str] = frozenset()
+    """The programs in the first folder of PATH."""
+    executable: str | None = None
+    """In place of searching PATH for the first word."""
 
 
 class Child(Protocol):
@@ -95,7 +99,12 @@ class Supervisor:
             if self.is_cancelled():
                 raise CancelledError
             left = self.deadline - time.monotonic()
-            streams.pump(max(min(left, _TICK), 0), wake)
+            # A background process of an earlier step would block once its pipe was full.
+            earlier = [other for other in self._streams if other.is_open and other is not streams]
+            for other in earlier:
+                other.drain(0)
+                other.take_output()
+            streams.pump(max(min(left, _TICK / 10 if earlier else _TICK), 0), wake)
             if streams.size() > limits.CAPTURED_BYTES:
                 return _overflowed(streams)
             if is_done():
@@ -111,7 +120,8 @@ def spawn(
     try:
         return subprocess.Popen(
             launch.argv,
-            executable=system.executable(launch.argv[0], launch.cwd, launch.env),
+            executable=launch.executable
+            or system.executable(launch.argv[0], launch.cwd, launch.env),
             cwd=launch.cwd,
             env=launch.env,
             stdin=stdin,
@@ -151,7 +161,7 @@ def exit_of(status: int, stdout: bytes, stderr: bytes) -> Exit:
 def not_started(program: str, error: OSError) -> Exit:
     reason = error.strerror or "unknown error"
     if isinstance(error, FileNotFoundError):
-        if error.filename not in (program, None):
+        if os.path.basename(error.filename or program) != os.path.basename(program):
             reason = "the work directory is gone"
         elif os.path.isabs(program) and os.path.exists(program):
             reason = "the interpreter on its `#!` line does not exist"

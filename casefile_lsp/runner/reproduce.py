@@ -38,8 +38,9 @@ class Reproduction:
             else shlex.quote(f"{name}={value}")
             for name, value in launch.env.items()
         ]
+        argv = (launch.executable or launch.argv[0], *launch.argv[1:])
         self._lines.append(
-            f"env -i {' '.join(variables)} \\\n  {shlex.join(launch.argv)} <{shlex.quote(stdin)}"
+            f"env -i {' '.join(variables)} \\\n  {shlex.join(argv)} <{shlex.quote(stdin)}"
         )
         with open(self.path, "wb") as file:
             file.write(os.fsencode("\n".join(self._lines) + "\n"))

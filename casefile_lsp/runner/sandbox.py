@@ -15,12 +15,12 @@ _LETTERS = bytes(ord("g") + byte % 20 for byte in range(256))
 
 
 @cache
-def _temp_folder() -> str:
+def temp_folder() -> str:
     return os.path.realpath(tempfile.gettempdir())
 
 
 def fresh_root() -> str:
-    return os.path.join(_temp_folder(), f"casefile-{os.urandom(12).translate(_LETTERS).decode()}")
+    return os.path.join(temp_folder(), f"casefile-{os.urandom(12).translate(_LETTERS).decode()}")
 
 
 class Sandbox:

@@ -3,10 +3,11 @@
 import os
 import stat
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from casefile_lsp import limits
-from casefile_lsp.globs import glob_rule
+from casefile_lsp.globs import Globs
 from casefile_lsp.model import Change, FileKind, Files, FileState, Words
 from casefile_lsp.runner import system
 from casefile_lsp.runner.sandbox import Sandbox
@@ -33,6 +34,9 @@ SPARE = Budget(500, limits.MIB, limits.MIB)
 """For files that no expectation asks about yet."""
 
 
+_globs = lru_cache(maxsize=32)(Globs)
+
+
 class Watcher:
     """Finds what one step changes."""
 
@@ -40,7 +44,8 @@ class Watcher:
         self, sandbox: Sandbox, ignore: Words, listed: frozenset[str], budget: Budget
     ) -> None:
         self._sandbox = sandbox
-        self._matches_ignore = glob_rule(ignore)
+        self._ignore = _globs(ignore)
+        self._ignored_folders = {"": False, _HOME: True, ".": False}
         self._listed = listed
         self._towards_listed = {
             path[:end] for path in listed for end in range(len(path)) if path[end] == "/"
@@ -73,9 +78,12 @@ class Watcher:
         return states
 
     def _is_ignored(self, path: str, is_folder: bool) -> bool:
-        if path.startswith("~/") or "__pycache__" in path.split("/"):
+        parent, _, name = path.rpartition("/")
+        if parent not in self._ignored_folders:
+            self._ignored_folders[parent] = self._is_ignored(parent, True)
+        if self._ignored_folders[parent] or name == "__pycache__":
             return True
-        return bool(self._matches_ignore(path.removeprefix("./") + "/" * is_folder))
+        return bool(self._ignore.verdict(path.removeprefix("./"), is_folder=is_folder))
 
     def _walk(
         self,

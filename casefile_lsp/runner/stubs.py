@@ -2,6 +2,8 @@
 
 import marshal
 import os
+import re
+import shutil
 import sys
 from contextlib import suppress
 
@@ -9,6 +11,7 @@ from casefile_lsp import patterns
 from casefile_lsp.display import decode, encode
 from casefile_lsp.model import CallMade, Invocation, Like, Words
 from casefile_lsp.runner import agents, system
+from casefile_lsp.runner.process import Launch
 
 
 class Stubs:
@@ -40,7 +43,7 @@ class Stubs:
     def calls(self) -> tuple[CallMade, ...]:
         made = []
         with (
-            suppress(FileNotFoundError, EOFError),
+            suppress(OSError, EOFError, ValueError),
             open(os.path.join(self.record, "log"), "rb") as log,
         ):
             while True:
@@ -52,3 +55,24 @@ class Stubs:
         with suppress(FileNotFoundError), open(os.path.join(self.record, str(reply)), "rb") as file:
             return file.read()
         return None
+
+
+def past_stubs(launch: Launch) -> Launch:
+    """The program under test is always the real one, and so is the interpreter that it names."""
+    if not launch.stubs:
+        return launch
+    path = launch.env["PATH"].partition(os.pathsep)[2]
+    program, *arguments = launch.argv
+    local = os.path.join(launch.cwd, program) if os.path.dirname(program) else program
+    real = shutil.which(local, path=path)
+    if real is None:
+        # By a full path, so that it fails as missing and does not find its stub.
+        return launch._replace(executable=os.path.join(launch.cwd, program))
+    interpreter: list[str] = []
+    with suppress(OSError), open(real, "rb") as file:
+        if shebang := re.match(rb"#! *\S*/env +(?:-S +)?(.+)", file.read(256)):
+            interpreter = decode(shebang[1]).split()
+    if interpreter and interpreter[0] in launch.stubs and interpreter[0] != program:
+        script = program if os.path.dirname(program) else real
+        return past_stubs(launch._replace(argv=(*interpreter, script, *arguments)))
+    return launch._replace(executable=real)

@@ -37,6 +37,8 @@ class Server(LanguageServer):
         self.publisher = Publisher(self, self.store, lambda path: self.runs.is_running(path))
         self.runs: Runs = Runs(self.store, self.publisher)
         self.symbol_index = SymbolIndex()
+        self.root_uri: str | None = None
+        """For a client that names no workspace folders."""
         self.editor_pid: int | None = None
         self._tasks: set[asyncio.Task[None]] = set()
 
@@ -46,7 +48,7 @@ class Server(LanguageServer):
 
     @property
     def folders(self) -> list[str]:
-        uris = list(self.workspace.folders) or [self.workspace.root_uri]
+        uris = list(self.workspace.folders) or [self.root_uri]
         return [path_of(uri) for uri in uris if uri and uri.startswith("file:")]
 
     def snapshot(self, params: _AboutDocument) -> Snapshot:

@@ -12,6 +12,7 @@ class Client(NamedTuple):
     shows_hints: bool = False
     shows_progress: bool = False
     watches_files: bool = False
+    checks_versions: bool = False
     creates_files: bool = False
     takes_snippets: bool = False
     nests_symbols: bool = False
@@ -35,6 +36,7 @@ def read_client(params: types.InitializeParams, encoding: str) -> Client:
         shows_hints=can("workspace.inlay_hint.refresh_support") and options.get("inlayHints", True),
         shows_progress=can("window.work_done_progress"),
         watches_files=can("workspace.did_change_watched_files.dynamic_registration"),
+        checks_versions=bool(edits and edits.document_changes),
         creates_files=bool(edits and "create" in (edits.resource_operations or ())),
         takes_snippets=can("text_document.completion.completion_item.snippet_support"),
         nests_symbols=can("text_document.document_symbol.hierarchical_document_symbol_support"),

@@ -53,15 +53,24 @@ def command(offer: Offer, snapshot: Snapshot, client: Client) -> types.Command |
         Verb.CANCEL_ALL: (CANCEL, []),
         Verb.DIFF: (client.diff_command, [snapshot.uri]),
     }[offer.verb]
-    part = [offer.part._asdict()] if offer.part else []
+    part = [offer.part._asdict() | {"version": snapshot.version}] if offer.part else []
     return types.Command(offer.title, name, arguments=[*arguments, *part]) if name else None
 
 
-def document_edit(snapshot: Snapshot, edits: Iterable[Edit]) -> dict[str, Any]:
-    """Always with the version, so that it cannot land on text that has moved on."""
+def workspace_edit(
+    changes: list[tuple[Snapshot, Iterable[Edit]]], client: Client
+) -> dict[str, Any]:
+    """With versions wherever the client takes them, so that it cannot land on other text."""
+    if not client.checks_versions:
+        return {"changes": {file.uri: file.positions.edits(edits) for file, edits in changes}}
     return {
-        "textDocument": {"uri": snapshot.uri, "version": snapshot.version},
-        "edits": snapshot.positions.edits(edits),
+        "documentChanges": [
+            {
+                "textDocument": {"uri": file.uri, "version": file.version},
+                "edits": file.positions.edits(edits),
+            }
+            for file, edits in changes
+        ]
     }
 
 

@@ -7,6 +7,7 @@ import sys
 import threading
 from contextlib import suppress
 
+from pygls.exceptions import JsonRpcException
 from pygls.io_ import run_async
 
 from casefile_lsp.runner import system
@@ -46,12 +47,18 @@ async def _serve(server: Server, input_fd: int) -> None:
         await run_async(threading.Event(), reader, server.protocol)
 
 
+def _is_a_fault(record: logging.LogRecord) -> bool:
+    """pygls also logs a traceback for a request that we refuse on purpose."""
+    return not (record.exc_info and isinstance(record.exc_info[1], JsonRpcException))
+
+
 def serve() -> int:
     # Nothing else, neither a stray print nor a child, may touch the protocol's streams.
     input_fd, output_fd = os.dup(0), os.dup(1)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     logging.basicConfig(level=logging.ERROR)
+    logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_a_fault)
     sys.setswitchinterval(0.0005)  # So that a request is answered promptly while a suite runs.
     server = create_server()
     server.protocol.set_writer(Output(output_fd))

@@ -4,7 +4,7 @@ from typing import Any
 
 from cattrs import Converter
 from lsprotocol import types
-from pygls.exceptions import JsonRpcInvalidParams
+from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams, JsonRpcInvalidRequest
 from pygls.protocol import (
     JsonRPCNotification,
     JsonRPCResponseMessage,
@@ -35,6 +35,18 @@ class Protocol(LanguageServerProtocol):
 
     def get_message_type(self, method: str) -> type[Any] | None:
         return None if method in _UNTYPED else super().get_message_type(method)
+
+    def structure_message(self, data: dict[str, Any]) -> Any:
+        """pygls would leave these requests without any answer."""
+        if not ("jsonrpc" in data and "id" in data and "method" in data):
+            return super().structure_message(data)
+        try:
+            if self._shutdown:
+                raise JsonRpcInvalidRequest("The server has been shut down.")
+            return super().structure_message({"params": None} | data)
+        except JsonRpcException as error:
+            self._send_response(data["id"], error=error.to_response_error())
+            return JsonRPCNotification("$/answered", self.VERSION, None)
 
     @lsp_method(types.TEXT_DOCUMENT_DID_OPEN)
     def lsp_text_document__did_open(self, params: Any) -> Any:

@@ -33,6 +33,7 @@ class Publisher:
         self._dirty: dict[str, None] = {}
         self._dirty_since: float | None = None
         self._marked_on_disk: dict[str, tuple[int, int] | None] = {}
+        self._configs: dict[str, tuple[int, int] | None] = {}
         self._shown: dict[str, tuple[object, object]] = {}
         self._last_sent: dict[str, dict[str, Any]] = {}
         self._refreshes: set[str] = set()
@@ -57,8 +58,15 @@ class Publisher:
         self.changed([path] if path in self._store.runs else [])
 
     def changed_on_disk(self) -> list[str]:
-        """The closed files whose marks no longer fit them."""
+        """The closed cases whose marks no longer fit them."""
         return [path for path, known in self._marked_on_disk.items() if stamp(path) != known]
+
+    def changed_configs(self) -> list[str]:
+        """Of cases that have a result. Each change is given once."""
+        changed = [path for path, known in self._configs.items() if stamp(path) != known]
+        for path in changed:
+            del self._configs[path]
+        return changed
 
     def publish(self, snapshot: Snapshot, *, from_run: bool = False) -> None:
         path, view = snapshot.file.path, snapshot.view
@@ -72,7 +80,10 @@ class Publisher:
             self._marked_on_disk[path] = stamp(path)
         else:
             self._marked_on_disk.pop(path, None)
-        self.show_state(snapshot, from_run=from_run, is_news=path in self._store.runs)
+        config = view.file.config_file if view and view.result else None
+        if config and config.path not in self._configs:
+            self._configs[config.path] = stamp(config.path)
+        self.show_state(snapshot, from_run=from_run, is_news=from_run or path in self._store.runs)
 
     def show_state(
         self, snapshot: Snapshot, *, from_run: bool = False, is_news: bool = True
@@ -107,6 +118,13 @@ class Publisher:
                 RESULT, {"uri": uri, "state": "running", "failures": []} | blank
             )
 
+    def withdraw(self, path: str) -> None:
+        """Forgets the result of a closed case."""
+        del self._store.runs[path]
+        snapshot = self._store.snapshot(path)
+        self.publish(snapshot)
+        self.show_state(snapshot)
+
     def stopped(self, path: str) -> None:
         if path in self._announced or path in self._store.buffers:
             self.show_state(self._store.snapshot(path))
@@ -128,13 +146,10 @@ class Publisher:
                 self._publish_path(path)
 
     def _publish_path(self, path: str) -> None:
-        is_gone = path not in self._store.buffers and not os.path.exists(path)
-        if is_gone:
-            del self._store.runs[path]
-        snapshot = self._store.snapshot(path)
-        self.publish(snapshot)
-        if is_gone:
-            self.show_state(snapshot)
+        if path in self._store.buffers or os.path.lexists(path):
+            self.publish(self._store.snapshot(path))
+        else:
+            self.withdraw(path)
 
     def _send_diagnostics(self, uri: str, version: int | None, diagnostics: list[Any]) -> None:
         params: dict[str, Any] = {"uri": uri, "diagnostics": diagnostics}

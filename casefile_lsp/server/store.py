@@ -1,6 +1,7 @@
 """The server's state: open documents and stored runs. It changes only on the event loop."""
 
 import os
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -14,6 +15,7 @@ from casefile_lsp.ide.view import View
 from casefile_lsp.model import Run, Status
 from casefile_lsp.problems import Problem, capped
 from casefile_lsp.project.discovery import is_config
+from casefile_lsp.project.files import UnreadableError
 from casefile_lsp.server.positions import Positions
 
 
@@ -36,8 +38,9 @@ class Buffer(NamedTuple):
 
 class Stored(NamedTuple):
     run: Run | None
-    """None for a case that was asked to run, but was skipped or invalid."""
     status: Status
+    was_held_back: bool = False
+    """It was last asked to run while skipped or invalid. Any `run` is from before that."""
 
 
 class Snapshot:
@@ -51,6 +54,10 @@ class Snapshot:
         self.view = content if isinstance(content, View) else None
         self.file: CaseFile | ConfigFile = content.file if isinstance(content, View) else content
         self._encoding = encoding
+
+    @property
+    def is_file(self) -> bool:
+        return self.uri.startswith("file:")
 
     @cached_property
     def positions(self) -> Positions:
@@ -99,12 +106,23 @@ class Store:
 
     def record(self, result: Result) -> Snapshot:
         path = result.file.path
-        self.runs[path] = Stored(result.run, result.status)
+        earlier = self.runs[path].run if path in self.runs else None
+        self.runs[path] = Stored(result.run or earlier, result.status, result.run is None)
         self.forget(path)
-        if path not in self.buffers:
+        if path in self.buffers:
+            self._last_results[path] = result
+        elif self._is_as_it_ran(result.file):
             return Snapshot(path, None, View(result.file, result), self.encoding)
-        self._last_results[path] = result
+        elif not os.path.lexists(path):
+            del self.runs[path]
         return self.snapshot(path)
+
+    def _is_as_it_ran(self, file: CaseFile) -> bool:
+        loader = self.loader()
+        with suppress(UnreadableError):
+            files = (file, file.config_file) if file.config_file else (file,)
+            return all(loader.text(known.path) == known.text for known in files)
+        return False
 
     def with_changed_config(self) -> list[str]:
         """The open cases whose config is no longer the one that they were read with."""
@@ -121,7 +139,9 @@ class Store:
         stored = self.runs.get(file.path)
         if stored is None:
             return View(file)
-        result = self._judged(file, stored.run) if stored.run else without_running(file)
+        result = without_running(file) if stored.was_held_back else None
+        if result is None and stored.run:
+            result = self._judged(file, stored.run)
         if result:
             self.runs[file.path] = stored._replace(status=result.status)
         return View(file, result, is_stale=result is None)

@@ -74,6 +74,7 @@ class _CaseReader(ValueReader):
             if path := self._path(key, self.fixture_keys):
                 fixtures[path] = self.text(value, "A fixture") or b""
         self._check_folders(self.fixture_keys)
+        self._check_unindented_entries(root)
         return Case(
             fixtures, steps, setup, found.get("timeout"), found.get("skip"), found.get("xfail")
         )
@@ -103,6 +104,19 @@ class _CaseReader(ValueReader):
             }.get(name, "belongs in `casefile.yaml`")
             self.report(Code.MISSPELT_KEY, key, f"`{name}` {home}. {for_file}", as_file)
         return True
+
+    def _check_unindented_entries(self, root: Mapping) -> None:
+        """A file meant for `after` would become a fixture, and the case would pass."""
+        for name in ("after", "env"):
+            value = root.get(name)
+            if isinstance(value, Scalar) and value.is_empty:
+                following = root.children[root.children.index(value) + 1 :][:1]
+                if following and following[0] in self.fixture_keys.values():
+                    message = (
+                        f"`{name}` is empty, and this is a fixture. Indent it to put it under "
+                        f"`{name}`, or write `{name}: {{}}`."
+                    )
+                    self.report(Code.WRONG_TYPE, following[0], message)
 
     def _path(self, key: Scalar, taken: dict[str, Scalar]) -> str | None:
         try:

@@ -5,7 +5,6 @@ import re
 from typing import NamedTuple
 
 from casefile_lsp.display import quoted
-from casefile_lsp.globs import is_valid_glob
 from casefile_lsp.model import Config, Words
 from casefile_lsp.problems import Code, Problem, replacement
 from casefile_lsp.spec import keys
@@ -78,17 +77,6 @@ class _ConfigReader(ValueReader):
             elif name is not None:
                 names.append(name)
         return tuple(names)
-
-    def globs(self, node: Node, what: str) -> Words:
-        globs = []
-        for item in self.items(node, what):
-            glob = self.word(item, "A pattern") or ""
-            if is_valid_glob(glob):
-                globs.append(glob)
-            else:
-                message = f"{quoted(glob)} is not a valid gitignore pattern."
-                self.report(Code.INVALID_PATTERN, item, message)
-        return tuple(globs)
 
     def replacements(self, node: Node, what: str) -> tuple[tuple[bytes, bytes], ...]:
         mapping = self.mapping(node, what, "{'[0-9]+ms': <time>}")

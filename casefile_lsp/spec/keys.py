@@ -24,7 +24,6 @@ class Shape(Enum):
     REASON = "reason"
     FLAG = "`true` or `false`"
     PROGRAMS = "list of program names"
-    GLOBS = "list of patterns"
     REPLACEMENTS = "mapping of regex to text"
     FUNCTION = "`module:function`"
     MODULE = "path"
@@ -222,7 +221,7 @@ CONFIG = _scope(
     ),
     Key(
         "ignore",
-        Shape.GLOBS,
+        Shape.WORDS,
         "Gitignore-style patterns for files that `after` and `strict` do not watch. "
         "`__pycache__` is always ignored.",
         " [«.git»]",

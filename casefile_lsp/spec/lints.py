@@ -129,6 +129,7 @@ def _cut_values(document: Document) -> Iterator[Problem]:
 
 def _unindented_lines(parsed: ParsedCase, root: Mapping) -> Iterator[Problem]:
     text = parsed.document.text
+    arguments = {argument for step in parsed.case.steps for argument in step.args}
     for (above_key, above), (key, value) in pairwise(root.entries):
         if not (isinstance(value, Scalar) and not value.style and isinstance(key, Scalar)):
             continue
@@ -142,7 +143,7 @@ def _unindented_lines(parsed: ParsedCase, root: Mapping) -> Iterator[Problem]:
             continue
         if not (is_prose and (value.value or follows_output)):
             continue
-        if any(key.value in step.args for step in parsed.case.steps):
+        if key.value in arguments:
             continue
         first_line = text[next_line(text, above.start) : above.end].lstrip("\r\n")
         margin = len(first_line) - len(first_line.lstrip(" ")) or 2
@@ -174,9 +175,9 @@ def _near_fixtures(parsed: ParsedCase, root: Mapping) -> Iterator[Problem]:
     used = {path for path, _ in arguments}
     unused = [path for path in fixtures if path not in used]
     made = {path for step in parsed.case.steps for path in step.after or ()}
-    setup = " ".join(parsed.case.setup)
+    setup = set(re.findall(r"[\w./~-]+", " ".join(parsed.case.setup)))
     for path, item in unknown[: _MOST_COMPARED_NAMES // max(len(unused), 1)]:
-        if path in made or path in setup or item.origin:
+        if path in made or not setup.isdisjoint((path, item.value)) or item.origin:
             continue
         meant = spelling.nearest_word(path, unused, 1 if len(path) < 10 else 2)
         if meant and not any(other.startswith(f"{path}/") for other in fixtures):
@@ -196,8 +197,7 @@ def _pattern_lints(text: str, pattern: Scalar) -> Iterator[Problem]:
     lines = [line.encode("utf-8", "replace") for line in pattern.value.split("\n")]
     if lines[-1] == b"":
         lines.pop()
-    rest = [line for line in lines if not patterns.is_gap(line)]
-    if len(rest) < len(lines) and len(rest) <= 1 and all(map(_is_only_wildcards, rest)):
+    if patterns.matches_everything(lines):
         message = "This pattern matches any output, so it checks nothing. For that, write `{}`."
         yield Problem(Code.MATCHES_EVERYTHING, message, head_span(text, pattern))
     source: SourceMap | None = None
@@ -214,7 +214,3 @@ def _pattern_lints(text: str, pattern: Scalar) -> Iterator[Problem]:
         fixes = (replacement(f"Change to `{meant}`", span, meant),)
         message = f"`{near[0]}` is matched literally here. Did you mean `{meant}`?"
         yield Problem(Code.LITERAL_WILDCARD, message, span, () if pattern.origin else fixes)
-
-
-def _is_only_wildcards(line: bytes) -> bool:
-    return re.fullmatch(rb"(\{\{\*\}\}|\{\{/\.\*/\}\})+", line) is not None

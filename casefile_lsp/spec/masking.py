@@ -8,7 +8,9 @@ _PLAIN_ASCII = bytes([9, 10, 13, *range(32, 127)])
 # As in npm's `yaml`, a lone CR is content.
 _LONE_RETURN = r"\r(?!\n)"
 # YAML 1.2 allows these inside a plain value in `[...]`; the C parser does not.
-_FLOW_PUNCTUATION = r""":(?<![\s"'\]}]:)(?=[^\s,\[\]{}])|\?(?<=[^\n]\?)(?<!  \?)|\?(?=\S)"""
+_FLOW_PUNCTUATION = (
+    r""":(?<!["'\]}]:)(?<!["'\]}] :)(?=[^\s,\[\]{}])|\?(?<=[^\n]\?)(?<!  \?)|\?(?=\S)"""
+)
 
 
 class Masked:

@@ -34,6 +34,8 @@ class Kept(NamedTuple):
     """An item of a list that stays as it is written."""
 
     position: int
+    changed: tuple[str, Value] | None = None
+    """One of its keys, and that key's new value."""
 
 
 class Relisting(NamedTuple):
@@ -50,12 +52,10 @@ def rewrite(document: Document, changes: Changes) -> str:
     lacks_newline = not old.endswith("\n")
     if lacks_newline:
         document = _with_text(document, old + newline)
-    if unsharing := list(_Editor(document).unshare(changes)):
+    if unsharing := list(_Editor(document, lacks_newline).unshare(changes)):
         document = _with_text(document, apply_edits(document.text, unsharing))
-    new = apply_edits(document.text, _Editor(document).edits(changes))
-    is_one_line = new.count("\n") == 1
-    ends_as_before = is_one_line or new.endswith(old[line_start(old, len(old)) :] + newline)
-    return new.removesuffix(newline) if lacks_newline and ends_as_before else new
+    new = apply_edits(document.text, _Editor(document, lacks_newline).edits(changes))
+    return new.removesuffix(newline) if lacks_newline else new
 
 
 def _with_text(document: Document, text: str) -> Document:
@@ -76,7 +76,8 @@ def value_of(node: Node, *, is_word: bool = False) -> Value:
 
 
 class _Editor:
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, loses_last_newline: bool) -> None:
+        self.loses_last_newline = loses_last_newline
         self.document = document
         self.text = document.text
         self.newline = newline_of(self.text)
@@ -182,7 +183,7 @@ class _Editor:
         text = self.text
         if old.flow:
             written = [
-                text[slice(*old.children[item.position].span)]
+                self._kept(old, item, old.children[item.position].span)
                 if isinstance(item, Kept)
                 else render.flow_value(item, json_style=self.json_style)
                 for item in items
@@ -217,12 +218,20 @@ class _Editor:
         for item in items:
             if isinstance(item, Kept):
                 lines += [
-                    text[starts[item.position] : ends[item.position]],
+                    self._kept(old, item, Span(starts[item.position], ends[item.position])),
                     *orphans[item.position],
                 ]
             else:
                 lines += render.block_item(item, layout)
         yield Edit(Span(starts[0], ends[-1]), self.newline.join(lines))
+
+    def _kept(self, items: Sequence, item: Kept, span: Span) -> str:
+        node = items.children[item.position]
+        if not (item.changed and isinstance(node, Mapping)):
+            return self.text[span.start : span.end]
+        name, value = item.changed
+        (start, end), new = self.replace(Place(node, *node.by_name[name]), value)
+        return self.text[span.start : start] + new + self.text[end : span.end]
 
     def _lines_after(self, end: int, lines: list[str]) -> Edit:
         """`end` is the end of a line."""
@@ -231,24 +240,25 @@ class _Editor:
     def _layout(self, key_column: int, end: int, indent: int | None = None) -> Layout:
         """What a value that ends at `end` may be, given the lines that follow."""
         indent = indent or self.indent
-        following = re.compile(r"((?: *\r?\n)*)( *)(\t?)").match(
-            self.text, next_line(self.text, end)
-        )
+        start = next_line(self.text, end)
+        following = re.compile(r"[ \r\n]*").match(self.text, start)
         assert following is not None
-        blank_lines, margin, tab = following.groups()
-        widest_blank = max(map(len, blank_lines.splitlines()), default=0)
+        margin = following[0].rpartition("\n")[2]
+        blank_lines = following[0].removesuffix(margin)
+        tab = self.text.startswith("\t", following.end())
         is_comment = self.text.startswith("#", following.end())
         at_end = following.end() == len(self.text)
         would_be_content = (
-            widest_blank > key_column + indent
-            or bool(tab)
+            " " * (key_column + indent + 1) in blank_lines
+            or tab
             or (len(margin) >= key_column + indent and (is_comment or at_end))
         )
         return Layout(
             key_column,
             indent,
             allow_blocks=not would_be_content,
-            allow_kept_newlines=not blank_lines and not (at_end and margin),
+            allow_kept_newlines=not blank_lines
+            and not (at_end and (margin or self.loses_last_newline)),
         )
 
     def _block_indent(self, node: Node, key_column: int) -> int | None:

@@ -41,7 +41,6 @@ _SHAPES: dict[Shape, Schema] = {
     Shape.REASON: {"type": ["string", "number", "boolean"]},
     Shape.FLAG: {"type": "boolean"},
     Shape.PROGRAMS: _list(_TEXT),
-    Shape.GLOBS: _list(_TEXT),
     Shape.REPLACEMENTS: _mapping(_TEXT),
     Shape.FUNCTION: {"type": "string", "pattern": "^[^:]+:[^:]+$"},
     Shape.MODULE: {"type": "string"},

@@ -28,6 +28,8 @@ def reword(text: str, context: str, problem: str, context_at: int, problem_at: i
             span,
             replacement("Use ordinary spaces", span, " " * len(odd[1])),
         )
+    if "quoted scalar" not in context and (braces := _unquoted_braces(text, problem_at)):
+        return braces
     if "escape" in problem or "hexdecimal" in problem:
         start = max(text.rfind("\\", 0, problem_at + 1), 0)
         return _problem(
@@ -108,6 +110,19 @@ def needs_quotes(text: str, at: int) -> Problem:
         span,
         replacement("Put it in quotes", span, double_quoted(value), certain=not is_alias),
     )
+
+
+def _unquoted_braces(text: str, at: int) -> Problem | None:
+    """For a wildcard or `{{root}}` that YAML has taken for a mapping."""
+    start = line_start(text, at)
+    opening = text.find("{{", start, at + 2)
+    before = text[start:opening]
+    if opening < 0 or re.search("[\"']", before):
+        return None
+    if re.fullmatch(r"[ -]*(?:[^\s\[{][^\[{]*: +)?", before):
+        return needs_quotes(text, opening)
+    message = "Inside `{...}` or `[...]`, text that holds `{{` needs quotes."
+    return _problem(message, Span(opening, opening + 2))
 
 
 def _tab(text: str, at: int) -> Problem:

@@ -85,7 +85,9 @@ def read_tree(text: str) -> Tree:
 def _read_part(
     text: str, start: int, anchors: dict[str, _Anchored | None]
 ) -> tuple[Node | None, Problem | None]:
-    builder = _Builder(text, start, anchors)
+    # Without an error, the C parser would read `[?x]` as a mapping.
+    has_question = "?" in text and re.search(r"[\[,] *\?\S", text) is not None
+    builder = _Builder(text, start, anchors, flow_punctuation=has_question)
     refusal = builder.build(_c_events)
     if refusal and re.search("unexpected ':'|flow", refusal.complaint):
         builder = _Builder(text, start, anchors, flow_punctuation=True)

@@ -14,7 +14,7 @@ from casefile_lsp.spec import render, spelling
 from casefile_lsp.spec.keys import Key, Scope, Shape
 from casefile_lsp.spec.nodes import BINARY_TAG, Collection, Mapping, Node, Scalar, Sequence
 from casefile_lsp.spec.source_map import entry_lines, head_span
-from casefile_lsp.text import line_end, place
+from casefile_lsp.text import line_end, line_start, place
 from casefile_lsp.words import split_words
 
 _STANDARD_TAGS = "tag:yaml.org,2002:"
@@ -29,6 +29,7 @@ class ValueReader:
         self.source = text
         self.problems: list[Problem] = []
         self._regex_instructions = 0
+        self._respelt: set[tuple[int, str]] = set()
         self.blame: Scalar | None = None
         """The key being read, which stands in for a value that has no text to mark."""
 
@@ -107,7 +108,10 @@ class ValueReader:
 
     def respelling(self, key: Scalar, meant: Key, parent: Mapping, *, certain: bool = True) -> Fix:
         written = f"{key.style}{meant.name}{key.style}"
-        certain = certain and meant.name not in parent.by_name
+        is_taken = meant.name in parent.by_name or (id(parent), meant.name) in self._respelt
+        self._respelt.add((id(parent), meant.name))
+        # Turning a fixture into `skip` or `xfail` would hide a failure.
+        certain = certain and not is_taken and meant.shape is not Shape.REASON
         if certain := certain and spelling.is_surely(key.value, meant.name):
             trial = type(self)(self.source)
             trial.reader_for(meant.shape)(parent.by_name[key.value][1], meant.name)
@@ -156,13 +160,18 @@ class ValueReader:
     def _not_text(self, node: Node, what: str) -> None:
         kind = "a mapping" if isinstance(node, Mapping) else "a list"
         message = f"{what} must be text, but YAML reads this as {kind}. "
-        if node.origin is None and node.end <= line_end(self.source, node.start):
+        starts_its_line = not self.source[line_start(self.source, node.start) : node.start].strip()
+        is_inline = not starts_its_line or (isinstance(node, Collection) and node.flow)
+        if is_inline and node.origin is None and node.end <= line_end(self.source, node.start):
             written = render.double_quoted(self.source[node.start : node.end])
             is_pair = isinstance(node, Collection) and not node.flow
             fix = replacement("Put it in quotes", node.span, written, certain=is_pair)
             self.report(Code.WRONG_TYPE, node, f"{message}Write {quoted(written)}.", fix)
         else:
-            self.report(Code.WRONG_TYPE, node, f"{message}Put `|` after the key to make it text.")
+            advice = "Put `|` after the key to make it text."
+            if what == "A fixture" and isinstance(node, Mapping):
+                advice += " For several files, give each its own top-level key: its path."
+            self.report(Code.WRONG_TYPE, node, message + advice)
 
     def text(self, node: Node, what: str) -> bytes | None:
         scalar = self.scalar(node, what)
@@ -213,7 +222,9 @@ class ValueReader:
         variables = []
         for key, value in self.entries(mapping):
             name = self.word(key, "A variable's name")
-            if name is not None and (not name or "=" in name):
+            if name is not None and (
+                not name or "=" in name or (":" in name and key.end >= value.end)
+            ):
                 message = f"{quoted(name)} cannot name a variable. Write `NAME: value`."
                 self.report(Code.INVALID_VALUE, key, message)
             elif name is not None:

@@ -1,6 +1,8 @@
 """Selecting cases, and the formats of reports."""
 
 import json
+import os
+import random
 import re
 import subprocess
 from xml.etree import ElementTree
@@ -9,6 +11,7 @@ import jsonschema
 import pytest
 from ruamel.yaml import YAML
 
+from casefile_lsp import api
 from casefile_lsp.cli.parser import COMMANDS
 from tests.editors.tools import require
 from tests.support.programs import CASEFILE, ROOT
@@ -75,6 +78,65 @@ def test_odd_ignore_rules_and_names(project, rules):
     assert (done.returncode, done.stderr) == (0, "")
 
 
+def test_discovery_finds_what_git_does(project):
+    git, chance = require("git"), random.Random(3)
+    subprocess.run([git, "init", "-q"], cwd=project.root, check=True)
+    for folder in ("", "a/", "b/", "a/b/", "a/a/b/", "b/c d/"):
+        for name in ("a", "b1", "#"):
+            project.case("", folder + name)
+    pieces = [
+        "a",
+        "b",
+        "*",
+        "**",
+        "*.yaml",
+        "a*",
+        "?[0-9].*",
+        "[^a]*",
+        "[[:alpha:]]",
+        "c d",
+        "\\#*",
+    ]
+    for _ in range(300):
+        for folder in ("", "a/"):
+            rules = (
+                chance.choice(["", "", "!", "!", "/"])
+                + "/".join(chance.choices(pieces, k=chance.randint(1, 3)))
+                + chance.choice(["", "", "/", " "])
+                for _ in range(chance.randint(0, 4))
+            )
+            project.write(f"{folder}.gitignore", "\n".join(rules))
+        command = [
+            git,
+            "-c",
+            "core.excludesFile=",
+            "ls-files",
+            "-zo",
+            "--exclude-standard",
+            "*.case.yaml",
+        ]
+        listed = subprocess.check_output(command, cwd=project.root, text=True).split("\0")[:-1]
+        found = sorted(os.path.relpath(path, project.root) for path in api.find(project.root))
+        assert found == sorted(listed), [project.read(f"{f}.gitignore") for f in ("", "a/")]
+
+
+def test_ignore_can_bring_a_file_back_and_cannot_hang(project):
+    project.write(
+        "casefile.yaml", f"command: sh\nignore: ['build/**', '!build/keep', '{'*a' * 20}*b']"
+    )
+    case = project.verdict(
+        f"args: [-c, 'mkdir build; touch build/x build/keep {'a' * 99}']\nafter: {{}}"
+    )
+    assert [problem["message"][:10] for problem in case["problems"]] == ["a" * 10, "build/keep"]
+
+
+def test_a_config_with_the_other_suffix_is_reported(project):
+    project.write("sub/casefile.yml", "strict: true")
+    project.case(PASSES, "sub/a")
+    done = project.casefile("run")
+    assert done.returncode == 2 and "Rename it to `casefile.yaml`" in done.stdout
+
+
 def test_keywords_failed_and_exitfirst(project):
     project.case(f"# Sorts things.\n{PASSES}", "a")
     project.case(FAILS, "b")
@@ -117,6 +179,8 @@ def test_repeat_reports_a_flaky_case(project):
         "run --output notes.txt/x",
         "record ../x -- a",
         "record b --file gone",
+        "record d/",
+        "record b -- ../project",
     ],
 )
 def test_wrong_usage(project, arguments):
@@ -246,7 +310,6 @@ def test_a_plain_run_loads_no_heavy_library(project):
         "rapidfuzz",
         "re2",
         "watchfiles",
-        "pathspec",
         "asyncio",
     }
 

@@ -85,6 +85,8 @@ def test_watch(project, terminal):
         return project.read("log").split()
 
     assert settles_with("1 passed, 1 failed") == ["a", "b"]
+    project.write("watch.log", "1 passed\nWatching for changes. Ctrl-C stops.\n")  # As `tee` would.
+    time.sleep(1)
     project.write("tool.sh", script + '"$1"')
     assert settles_with("2 passed") == ["a", "b", "b", "a"], "failures first"
     project.case("args: [c]\nstdout: c", "new/c")

@@ -118,6 +118,10 @@ def test_keeps_patterns(pattern, output, expected):
     assert accept(judged(like(*pattern.split()), stdout)).file.text == like(*expected.split())
 
 
+def test_never_leaves_a_pattern_that_matches_everything():
+    assert accept(judged(like("{{...}}", "3 passed", "{{...}}"), b"")).file.text == 'stdout: ""\n'
+
+
 def test_keeps_a_pattern_that_lost_only_its_newline():
     assert accept(judged(like("a{{*}}"), b"a1")).file.text == "stdout:\n  like: |-\n    a{{*}}\n"
 
@@ -148,6 +152,8 @@ REPLY = "  - run: a 1 # why\n    stdout: |\n      x\n"
         ("\n  - a 1\n  - curl x\n", made("?a 0"), "\n  - a 0\n  - curl x\n"),
         ("\n- a 1\n", made("?a 2: x"), '\n- "a 2: x"\n'),
         (" [a 1, b] # c\n", made("b", f"?b {CWD}"), ' [b, {run: {like: "b {{cwd}}"}}] # c\n'),
+        (f"\n{REPLY}", made("?a 1 -v"), "\n" + REPLY.replace("a 1", "a 1 -v")),
+        (" [{run: a 1, stdin: x}]\n", made("?a 2"), " [{run: a 2, stdin: x}]\n"),
         ("\n  - a\n", (), " []\n"),
         (" []\n", made("?a"), "\n  - a\n"),
     ],

@@ -64,6 +64,8 @@ def assert_problems(marked, expected, problems_of):
         ("after:\n  a: x\n  «./a»: y\n", "path-conflict"),
         ("args: [«--select=E,F», -k, «1,2»]\n", "comma-splits-argument comma-splits-argument"),
         ("args: [a,b,c]\n", ""),
+        ("after:\n«out.txt»: x\nenv: {«A:1»}\n", "wrong-type invalid-value"),
+        ("«calls»: []\n", "no-stubs"),
         ("output: a\nstatus: fine\nnode: |\n  b\nstdout: c\n", ""),
         ("stdout: a\n«status»: 1\n«python»: m:f\n", "misspelt-key misspelt-key"),
         (
@@ -108,6 +110,14 @@ def test_config(text, codes):
         ("stdot: a\nstdout: b\n", None),
         ("a.c: |\n  x\nenv: A=1\na.c: |\n  x\n", "a.c: |\n  x\nenv: {A: 1}\n"),
         ("a.c: x\na.c: y\n", None),
+        (
+            "stdout:\n  like: {{*}} a\nenv:\n  A: {{root}}/x\n",
+            'stdout:\n  like: "{{*}} a"\nenv:\n  A: "{{root}}/x"\n',
+        ),
+        ("stdout: {like: a {{*}} b}\n", None),
+        ("files:\n  a.txt: x\n", None),
+        ("ship: a\nfail: b\n", None),
+        ("stdio: a\nstding: b\n", "stdin: a\nstding: b\n"),
         ("comment: a\n", None),
         ("when: tomorrow\n", None),
         ("args: [stdot]\nstdot: a\n", None),

@@ -52,6 +52,11 @@ def test_source_map(source, newline):
     assert SourceMap(text, node).value_offset(span.start + 2) == start + 2
 
 
+@pytest.mark.parametrize("word", [":main", "::1", ":/fix", "?x", "-?", "a:b?c", "a ? b"])
+def test_punctuation_in_a_flow_list(word):
+    assert parse_case(f"args: [{word}, a, {word}]").case.steps[0].args == (word, "a", word)
+
+
 @given(texts, st.booleans())
 def test_a_written_word_reads_back(word, flow):
     written = render.word(word, flow=flow)

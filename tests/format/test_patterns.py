@@ -10,6 +10,7 @@ from casefile_lsp.compare.contents import Reading, difference, mended
 from casefile_lsp.compare.diff import diff_lines
 from casefile_lsp.compare.presentation import render
 from casefile_lsp.model import CallMade, Like
+from casefile_lsp.patterns import matches_everything
 from tests.support.pretend import judged
 
 READING = Reading(b"/w/c")
@@ -53,6 +54,8 @@ def test_matches_as_the_model_does(lines, output, pattern_ends, output_ends):
     assert (diff is None) == bool(re.fullmatch(model(lines, pattern_ends), actual))
     if diff:
         assert diff.hunks
+        new = mended(like, diff, diff.hunks, READING)
+        assert isinstance(new, bytes) or not matches_everything(new.pattern.splitlines(True))
         assert difference(mended(like, diff, diff.hunks, READING), actual.encode(), READING) is None
 
 

@@ -87,7 +87,7 @@ def test_unlisted_files(state, change, new):
 
 
 @pytest.mark.parametrize("extra", ["", "xfail: later"])
-@pytest.mark.parametrize("ending", set(Ending) - {Ending.EXITED})
+@pytest.mark.parametrize("ending", list(Ending)[1:])
 def test_only_an_exit_can_meet_an_expectation(ending, extra):
     result = after(f"stdout: ''\n{extra}", Outcome(Exit(ending, reason="why")))
     assert result.status == ("error" if ending is Ending.NOT_STARTED else "failed")

@@ -117,3 +117,39 @@ def test_update_gives_up_on_calls_that_never_settle(project):
     done = project.casefile("update")
     assert (done.returncode, project.read()) == (1, text)
     assert "still differ" in done.stdout
+
+
+def test_a_stubbed_name_changes_neither_the_programs_interpreter_nor_its_own_name(project):
+    project.write("tool", "#!/usr/bin/env sh\nsh inner; printf ran").chmod(0o755)
+    project.write("casefile.yaml", "command: ./tool\nstubs: [cat, gone]")
+    assert project.status("calls: [sh inner]\nstdout: ran") == "passed"
+    assert project.status("command: cat x\nstderr: 'cat: x: No such file or directory'") == "passed"
+    assert project.status("command: gone\nexit_code: 127") == "error"
+
+
+def test_a_late_call_from_the_background_is_noticed(project):
+    script = "(until [ -e go ]; do sleep .01; done; vcs push; touch done) &"
+    then = "then: [{args: [-c, 'touch go; until [ -e done ]; do sleep .01; done']}]"
+    assert codes(project.verdict(shell(f"vcs a; {script}", f"calls: [vcs a]\n{then}"))) == [
+        "calls-mismatch"
+    ]
+
+
+def test_a_chatty_background_process_is_not_blocked(project):
+    setup = "setup: ['(until [ -e go ]; do sleep .01; done; seq 200000; touch done) &']"
+    script = "touch go; until [ -e done ]; do sleep .01; done"
+    assert project.status(shell(script, f"{setup}\nstdout: ''")) == "passed"
+
+
+def test_a_script_that_is_not_built_is_no_expected_failure(project):
+    project.write("casefile.yaml", "command: sh ./dist/main.sh")
+    assert codes(project.verdict("exit_code: 2")) == ["start-mismatch"]
+
+
+def test_cwd_holds_although_replace_changes_it_and_git_finds_nothing_above(project):
+    (project.temp / ".git").mkdir()
+    project.write("casefile.yaml", "command: sh\nreplace: {'[0-9]+': N}")
+    assert project.status(shell("pwd -P", 'stdout: {like: "{{cwd}}\\n"}')) == "passed"
+    assert (
+        project.status(shell("test -d $GIT_CEILING_DIRECTORIES/.git", "exit_code: 0")) == "passed"
+    )

@@ -36,6 +36,7 @@ EXPRESSIONS = [
     "seen.append(__import__('sqlite3').connect('d')) or seen[1].executescript('pragma journal_mode=wal; create table t(a)') and None",
     "sys.stdout.close()",
     "sys.exit(-2)",
+    "print(__import__('pickle').loads(__import__('pickle').dumps(sys.argv))[1][:5])",
     "open('out.txt', 'w').write('unflushed') and None",
 ]
 IMPORTS = {
@@ -46,6 +47,10 @@ IMPORTS = {
     "keeps a finalizer": "KEPT = type('A', (), {'__del__': lambda _, write=os.write: write(2, b'freed')})()",
     "reads a fixture": "print(os.path.exists('in.txt'))",
     "reads its arguments": "print(len(sys.argv), '3' in sys.argv)",
+    "copies its arguments": "print(sys.argv.copy()[1:] == [])",
+    "keeps a descriptor": "atexit.register(os.write, os.dup(2), b'kept')",
+    "keeps its id": "PID = os.getpid(); atexit.register(lambda: print(PID == os.getpid()))",
+    "looks for a fixture": "print(os.access('in.txt', os.R_OK))",
     "reads stdin": "print(sys.stdin.read())",
     "makes a folder": "os.mkdir(os.path.expanduser('~/c')); atexit.register(os.rmdir, os.path.expanduser('~/c'))",
 }
@@ -88,6 +93,18 @@ def test_imports_once_but_afresh_for_own_env_or_home(project, python):
     project.case("args: [None]\n~/.rc: x\nexit_code: 0", "home")
     assert project.report()["summary"]["passed"] == 10
     assert len(log.read_text()) == 3
+
+
+def test_a_project_module_may_have_a_standard_name(project, python):
+    python("import socket")
+    project.write("socket.py", "OWN = 7")
+    assert project.status("args: [socket.OWN]\nexit_code: 7") == "passed"
+
+
+def test_the_interpreter_is_real_although_the_program_calls_it(project, python):
+    python()
+    text = "args: [\"subprocess.call(['python3', '-V'])\"]\ncalls: [{run: python3 -V, exit_code: 4}]\nexit_code: 4"
+    assert project.status(text) == "passed"
 
 
 def test_a_change_to_the_program_is_always_seen(project, python):

@@ -49,6 +49,20 @@ def completed(editor, text, label, name="a.case.yaml"):
         ("stdout: |\n  {{‸", "{{*}}", None),
         ("a.yml: |\n  then:\n    - ‸", "args", None),
         ("# std‸", "stdout", None),
+        ("args: [a.‸txt, b]\na.txt: x", "a.txt", "args: [a.txt, b]\na.txt: x"),
+        ("a.txt: x\nafter:\n  a‸.t: y", "a.txt", "a.txt: x\nafter:\n  a.txt: y"),
+        ("args: ['‸']\nit's.c: x", "it's.c", "args: ['it''s.c']\nit's.c: x"),
+        ("args: [--f=‸]\na,b.c: x", "a,b.c", 'args: ["--f=a,b.c"]\na,b.c: x'),
+        ("std‸\nargs: []", "args", None),
+        ("then:\n  - args: []\n    ‸\n  - stdin: x", "args", None),
+        (
+            "then:\n  - args: []\n    s‸\n  - stdin: x",
+            "stdin",
+            "then:\n  - args: []\n    stdin: |\n  ${1:text}\n  - stdin: x",
+        ),
+        ("stdout:\n  like: {{‸}}", "{{*}}", 'stdout:\n  like: "{{*}}"'),
+        ("stdout:\n  like: a ‸", "{{*}}", "stdout:\n  like: a {{*}}"),
+        ("stdout: {like: a ‸}", "{{*}}", 'stdout: {like: "a {{*}}"}'),
     ],
 )
 def test_completion(editor, text, label, expected):
@@ -107,6 +121,35 @@ def test_rename_quotes_as_needed(editor):
         "stdout: |\n  b, c.ts:2:5: bad\n  other/src/a.ts\n"
         'after: {"b, c.ts": {}}\n'
     )
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "expected"),
+    [
+        (
+            "args: [a.c, my a.c]\n‸a.c: x\nmy a.c: y\nstdout: 1 my a.c",
+            "b.c",
+            "args: [b.c, my a.c]\nb.c: x\nmy a.c: y\nstdout: 1 my a.c",
+        ),
+        (
+            "command: npm test\nsetup: [test -f test]\n‸test: x",
+            "t.c",
+            "command: npm test\nsetup: [test -f t.c]\nt.c: x",
+        ),
+        ("‸a.c: see a.c\nstdout: see a.c", "b.c", "b.c: see a.c\nstdout: see a.c"),
+        ("args: [cat ~/.rc]\n‸~/.rc: x", "~/my rc", "args: [cat ~/'my rc']\n~/my rc: x"),
+        ("args: [cat<a.c]\n‸a.c: x", "b c.c", "args: [cat<'b c.c']\nb c.c: x"),
+        (
+            "‸Makefile: x\nstdout: 'Makefile:1: bad Makefile'",
+            "m.mk",
+            "m.mk: x\nstdout: 'm.mk:1: bad Makefile'",
+        ),
+    ],
+)
+def test_rename_changes_only_what_names_the_file(editor, text, name, expected):
+    case, cursor = editor(text)
+    case.client.apply(case.ask("rename", cursor, newName=name))
+    assert case.text == expected
 
 
 def test_rename_never_makes_a_key_or_an_unsafe_path(editor):

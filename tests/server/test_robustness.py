@@ -32,9 +32,7 @@ def every_feature(text, offsets):
         actions.case_actions(view, Span(offset, offset))
         spans += filter(None, [mentions.definition(file, offset)])
         for top in (keys.CASE, keys.CONFIG):
-            spans += [
-                c.span for c in completion.complete(file.document, offset, top, file.case.fixtures)
-            ]
+            spans += [c.span for c in completion.complete(text, offset, top, file.case.fixtures)]
     assert all(0 <= start <= end <= len(text) for start, end in spans), text
 
 

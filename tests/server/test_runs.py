@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from tests.support.lsp import ResponseError
+from tests.support.lsp import Client, ResponseError
 from tests.support.programs import eventually
 
 WRONG = """\
@@ -344,3 +344,73 @@ def test_a_case_with_no_command_says_how_to_set_one(project, client):
     assert create == {"kind": "create", "uri": (project.root / "casefile.yaml").as_uri()}
     assert case.run()["error"] == 1
     assert [(d["code"], d["severity"]) for d in case.diagnostics()] == [("no-command", 1)]
+
+
+def test_a_buffer_with_no_file_has_no_folder_to_run_or_configure(client):
+    case = client.open("untitled:Untitled-1", "stdout: x\n")
+    assert list(case.actions(0)) == ["Run this case", "Run every case in the workspace"]
+
+
+@pytest.mark.parametrize(
+    ("change", "state"),
+    [("sed -i s/new$/other/ $1", "failed"), ("echo env: {A: b} >>$1", "stale"), ("rm $1", "none")],
+)
+def test_a_closed_case_that_changes_during_its_run(project, connect, change, state):
+    client = connect(options={"results": True})
+    path = project.root / "a.case.yaml"
+    project.case(f"args: [-c, '{change}; echo new', sh, {path}]\nstdout: |\n  new\n")
+    client.command("casefile.run", path.as_uri())
+    assert client.sent("casefile/result")[-1]["state"] == state
+
+
+def test_marks_on_closed_cases_go_with_their_config_or_folder(project, connect):
+    path, client = project.case(WRONG), connect(capabilities={})
+    client.command("casefile.run")
+    project.write("casefile.yaml", "command: [bash]\n")
+    client.wait(lambda: client.diagnostics[path.as_uri()]["diagnostics"] == [])
+    client.command("casefile.run")
+    removed = [{"uri": project.root.as_uri(), "name": "project"}]
+    client.notify("workspace/didChangeWorkspaceFolders", event={"added": [], "removed": removed})
+    client.wait(lambda: client.diagnostics[path.as_uri()]["diagnostics"] == [])
+    assert client.command("casefile.run")["failed"] == 0
+
+
+def test_an_outdated_offer_accepts_nothing(project, client):
+    text = "args: [-c, seq 5]\nstdout: |\n  A\n  2\n  B\n  4\n  C\n"
+    case = client.open(project.case(text))
+    case.run()
+    command = case.actions("B")["Accept only this difference (hunk)"]["command"]
+    case.replace("A", "1")
+    assert client.command(command["command"], *command["arguments"]) is False
+    assert client.command("casefile.accept", case.uri, {"where": ["stdout"], "hunk": 9}) is False
+    assert case.text == text.replace("A", "1")
+
+
+def test_running_broken_yaml_does_not_lose_the_result(project, client):
+    case = client.open(project.case(WRONG))
+    case.run()
+    case.set(WRONG + "[")
+    assert case.run()["error"] == 1 and "error" in case.lenses()[0]
+    case.set(WRONG)
+    assert case.marks() == [("stdout-mismatch", "🐍 deux")]
+
+
+def test_accept_for_a_client_that_takes_no_versions(project, connect):
+    client = connect(capabilities={})
+    case = client.open(project.case(WRONG))
+    case.run()
+    assert case.accept() and list(client.sent("workspace/applyEdit")[0]["edit"]) == ["changes"]
+    assert case.marks() == []
+
+
+def test_every_request_gets_an_answer(project):
+    client = Client(project.root, env=project.env)
+    assert client.request("casefile/results", None) == {"results": []}
+    with pytest.raises(ResponseError, match="-32602"):
+        client.request("textDocument/hover")
+    client.request("shutdown", None)
+    with pytest.raises(ResponseError, match="-32600"):
+        client.request("casefile/results")
+    client.notify("exit", None)
+    assert client.process.wait(30) == 0
+    client.stop()

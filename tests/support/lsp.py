@@ -166,7 +166,7 @@ class Client:
 
     def open(self, path, text=None, language="casefile"):
         text = Path(path).read_bytes().decode("utf-8-sig") if text is None else text
-        return Document(self, Path(path).as_uri(), text, language)
+        return Document(self, path if isinstance(path, str) else path.as_uri(), text, language)
 
     def command(self, name, *arguments):
         return self.finish(self.begin_command(name, *arguments))
@@ -175,7 +175,9 @@ class Client:
         return self.begin("workspace/executeCommand", command=name, arguments=arguments)
 
     def apply(self, edit):
-        for change in edit["documentChanges"]:
+        for uri, edits in edit.get("changes", {}).items():
+            self.documents[uri].set(self.documents[uri].edited(edits))
+        for change in edit.get("documentChanges", ()):
             target = change["textDocument"]
             document = self.documents.get(target["uri"])
             if document is None or document.version != target["version"]:

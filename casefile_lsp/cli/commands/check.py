@@ -4,7 +4,7 @@ import os
 from argparse import Namespace
 
 from casefile_lsp.cli.console import ERROR, complain, exit_status
-from casefile_lsp.cli.reporting import console_for, write_report
+from casefile_lsp.cli.reporting import console_for, empty_report_on_error, write_report
 from casefile_lsp.cli.selection import find_files, no_cases
 from casefile_lsp.core.loading import CaseFile, ConfigFile, Loader
 from casefile_lsp.display import counted, visible
@@ -17,7 +17,8 @@ from casefile_lsp.report.text import TextReport
 
 def execute(options: Namespace) -> int:
     console = console_for(options)
-    paths = find_files(options.paths)
+    with empty_report_on_error(options):
+        paths = find_files(options.paths)
     if options.fix:
         # Configs first, as their cases are then read with them.
         for path in sorted(paths, key=lambda path: not is_config(path)):

@@ -33,6 +33,8 @@ def execute(options: Namespace) -> int:
         name = (
             name.removesuffix(".yaml").removesuffix(".yml").removesuffix(".case") + CASE_SUFFIXES[0]
         )
+    if os.path.basename(name) in CASE_SUFFIXES:
+        raise UsageError("give the new case a name: casefile record NAME -- ARGS")
     path = os.path.abspath(name)
     if os.path.lexists(path):
         raise UsageError(f"{name} already exists; choose another name")
@@ -57,7 +59,12 @@ def execute(options: Namespace) -> int:
 
 
 def _gather(options: Namespace) -> Recording:
-    values = (word.partition("=")[2] if word.startswith("-") else word for word in options.words)
+    values = [word.partition("=")[2] if word.startswith("-") else word for word in options.words]
+    for value in values:
+        if os.path.isabs(value) and os.path.isfile(value):
+            complain(f"{value} is not part of the case, which will work only where that file is")
+        elif value.startswith("../") and os.path.exists(value):
+            raise UsageError(f"{value} cannot be a fixture: record from a folder that holds it")
     inside = [value for value in values if canonical_or_none(value.rstrip("/"))]
     named = list(filter(os.path.isfile, inside))
     for folder in filter(os.path.isdir, inside if not options.file else ()):
@@ -69,7 +76,7 @@ def _gather(options: Namespace) -> Recording:
         file for given in named + options.file for file in _files_in(given)
     ):
         try:
-            path = canonical(os.path.relpath(source).replace(os.sep, "/"))
+            path = canonical("./" + os.path.relpath(source).replace(os.sep, "/"))
         except UnsafePathError:
             raise UsageError(
                 f"{source} cannot be a fixture: name a file below this folder"

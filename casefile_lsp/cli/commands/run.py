@@ -3,8 +3,8 @@
 import time
 from argparse import Namespace
 
-from casefile_lsp.cli.console import Console, UsageError, exit_status
-from casefile_lsp.cli.reporting import console_for, write_report
+from casefile_lsp.cli.console import Console, exit_status
+from casefile_lsp.cli.reporting import console_for, empty_report_on_error, write_report
 from casefile_lsp.cli.selection import select_cases
 from casefile_lsp.core.loading import Loader
 from casefile_lsp.core.results import run_case
@@ -27,12 +27,8 @@ def execute(options: Namespace) -> int:
 
 def run_once(options: Namespace, console: Console) -> int:
     started, loader = time.perf_counter(), Loader()
-    try:
+    with empty_report_on_error(options):
         paths = select_cases(options, loader)
-    except UsageError:
-        if options.format != "text":
-            write_report(options, [], [])
-        raise
     if options.watch:
         paths = list(dict.fromkeys(failures.last_failures(paths) + paths))
     is_compact = not console.is_terminal and len(paths) > 1

@@ -1,5 +1,6 @@
 """`casefile update`"""
 
+import os
 import sys
 from argparse import Namespace
 
@@ -9,7 +10,6 @@ from casefile_lsp.core.accept import CannotAcceptError
 from casefile_lsp.core.repair import repaired
 from casefile_lsp.core.results import Result
 from casefile_lsp.display import encode
-from casefile_lsp.report.entries import shown_path
 from casefile_lsp.report.patch import patch_lines
 from casefile_lsp.runner.session import Session
 
@@ -25,7 +25,8 @@ def execute(options: Namespace) -> int:
             if isinstance(new, CannotAcceptError):
                 tally.refuse(result, str(new))
             elif options.diff:
-                path = shown_path(result.file.path)
+                # `patch` follows no link.
+                path = os.path.relpath(os.path.realpath(result.file.path)).replace(os.sep, "/")
                 patches[path] = list(patch_lines(path, result.file.text, new))
                 tally.count(result, "to update")
             else:

@@ -39,6 +39,7 @@ function encodeStream(name, value) {
 async function run(executor, { files, args, stdin, env, cwd }, addedOnImport) {
   try {
     process.chdir(cwd);
+    process.umask(0o022);
     replaceEnv({ ...addedOnImport, ...env });
     const result = await executor(files, args, { stdin, env, cwd });
     const streams = { stdout: encodeStream("stdout", result?.stdout), stderr: encodeStream("stderr", result?.stderr) };

@@ -14,9 +14,14 @@ import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
+    from collections.abc import Callable
     from types import TracebackType
     from typing import Any
+
+ARGUMENT_READERS = [
+    *("__add__", "__contains__", "__eq__", "__iter__", "__len__", "__repr__", "__reversed__"),
+    *("copy", "count", "index", "pop", "remove"),
+]
 
 
 def load(target: str) -> Callable[[], Any]:
@@ -136,63 +141,63 @@ class ImportWatch:
     def __init__(self) -> None:
         self.cwd = os.getcwd()
         self.root = os.path.dirname(self.cwd)
+        self.environment = dict(os.environ)
         self.is_on = False
         self.knows_its_paths = False
         self.used_the_case = False
 
     def __enter__(self) -> None:
-        watch = self
-        environ: Any = type(os.environ)
-        self.originals = getcwd, stat, getenv = os.getcwd, os.stat, environ.__getitem__
-
-        def watched_getcwd() -> str:
-            self.knows_its_paths |= self.is_on
-            return getcwd()
-
-        def watched_stat(path: Any, **options: Any) -> os.stat_result:
-            self.note_path(path)
-            return stat(path, **options)
-
-        def watched_getenv(variables: Any, name: Any) -> Any:
-            value = getenv(variables, name)
-            self.knows_its_paths |= self.is_on and self.root in os.fsdecode(value)
-            return value
-
-        class Arguments(list):  # type: ignore[type-arg]
-            def __getitem__(self, index: Any) -> Any:
-                watch.used_the_case |= watch.is_on and index != 0
-                return super().__getitem__(index)
-
-            def __iter__(self) -> Iterator[Any]:
-                watch.used_the_case |= watch.is_on
-                return super().__iter__()
-
-            def __contains__(self, word: object) -> bool:
-                return word in list(iter(self))
-
-            def __len__(self) -> int:
-                watch.used_the_case |= watch.is_on
-                return super().__len__()
-
-        for supported in (os.supports_dir_fd, os.supports_fd, os.supports_follow_symlinks):
-            supported.add(watched_stat)
-        os.getcwd, os.stat = watched_getcwd, watched_stat
-        environ.__getitem__ = watched_getenv
-        sys.argv = Arguments(sys.argv)
+        self.descriptors = os.listdir("/dev/fd")
+        self.originals: list[tuple[Any, str, Any]] = []
+        self.intercept(os, "getcwd", lambda: setattr(self, "knows_its_paths", True))
+        self.intercept(type(os.environ), "__getitem__", self.note_variable)
+        self.intercept(os, "getpid", self.note_use)
+        for name in ("stat", "lstat", "access", "readlink"):
+            self.intercept(os, name, lambda path=None, *_, **__: self.note_path(path))
+        # The import may keep this list, so it stays, and must pickle as a plain one.
+        arguments = type("list", (list,), {"__reduce__": lambda own: (list, (own[:],))})
+        for name in ARGUMENT_READERS:
+            self.intercept(arguments, name, self.note_use)
+        self.intercept(arguments, "__getitem__", self.note_argument)
+        sys.argv = arguments(sys.argv)
         sys.addaudithook(self.audit)
         self.is_on = True
 
     def __exit__(self, *_: object) -> None:
         self.is_on = False
-        environ: Any = type(os.environ)
-        os.getcwd, os.stat, environ.__getitem__ = self.originals
+        for owner, name, original in self.originals:
+            setattr(owner, name, original)
         threading = sys.modules.get("threading")
         self.used_the_case |= (
             (threading is not None and threading.active_count() > 1)
+            or os.listdir("/dev/fd") != self.descriptors
             or os.read(0, 1) == b""
             or os.getcwd() != self.cwd
             or any(os.listdir(os.path.join(self.root, name)) for name in os.listdir(self.root))
         )
+
+    def intercept(self, owner: Any, name: str, note: Callable[..., object]) -> None:
+        original = getattr(owner, name)
+
+        def watched(*arguments: Any, **options: Any) -> Any:
+            if self.is_on:
+                note(*arguments, **options)
+            return original(*arguments, **options)
+
+        self.originals.append((owner, name, original))
+        setattr(owner, name, watched)
+        for supported in (os.supports_dir_fd, os.supports_fd, os.supports_follow_symlinks):
+            if original in supported:
+                supported.add(watched)
+
+    def note_use(self, *_: object) -> None:
+        self.used_the_case = True
+
+    def note_argument(self, _: object, index: object) -> None:
+        self.used_the_case |= index != 0
+
+    def note_variable(self, _: object, name: str | bytes) -> None:
+        self.knows_its_paths |= self.root in self.environment.get(os.fsdecode(name), "")
 
     def audit(self, event: str, arguments: tuple[Any, ...]) -> None:
         if self.is_on and event in ("open", "os.listdir", "os.scandir"):
@@ -207,19 +212,25 @@ class ImportWatch:
             self.used_the_case |= whole.startswith(self.cwd) and not whole.endswith(">")
 
 
-def serve(target: str, fd: int) -> tuple[Callable[[], Any], QuickExit]:
+def serve(root: str, target: str, fd: int) -> tuple[Callable[[], Any], QuickExit]:
     """Returns only in a fork, which then has a case's streams, directory and arguments."""
-    environment = dict(os.environ)
+    already_loaded = set(sys.modules)
+    import json
+    import select  # noqa: F401
+    import signal  # noqa: F401
+    import socket
+
     quick_exit = QuickExit()
     watch, function, error = ImportWatch(), None, ""
+    # A module of the project's could not be imported in place of one that we have loaded.
+    own_modules = {name.partition(".")[0] for name in os.listdir(root)}
+    watch.used_the_case = not own_modules.isdisjoint(sys.modules.keys() - already_loaded)
+    sys.path.insert(0, root)
     with watch:
         try:
             function = load(target)
         except BaseException as failure:
             error = describe(failure)
-    import json
-    import socket
-
     greeting = {
         "can_fork": not watch.used_the_case,
         "knows_its_paths": watch.knows_its_paths,
@@ -237,7 +248,9 @@ def serve(target: str, fd: int) -> tuple[Callable[[], Any], QuickExit]:
         os.close(stream)
     os.chdir(request["cwd"])
     for name, value in request["env"].items():
-        if os.environ.get(name) == environment.get(name) != value:  # Unless the import set it.
+        if (
+            os.environ.get(name) == watch.environment.get(name) != value
+        ):  # Unless the import set it.
             os.environ[name] = value
     sys.argv[1:] = request["args"]
     return function, quick_exit
@@ -310,12 +323,13 @@ def answer(channel: Any, number: int) -> None:
 
 def main() -> None:
     _, root, target, mode, *arguments = sys.argv
-    sys.path[:] = [root, *(entry for entry in sys.path if entry != os.path.dirname(__file__))]
+    sys.path[:] = [entry for entry in sys.path if entry != os.path.dirname(__file__)]
     sys.argv[:] = [target.partition(":")[0].partition(".")[0]]
     cache_only_settled_sources()
     if mode == "serve":
         os.set_inheritable(int(arguments[0]), False)
-        call(*serve(target, int(arguments[0])))
+        call(*serve(root, target, int(arguments[0])))
+    sys.path.insert(0, root)
     sys.argv += arguments
     failure_note = f"{os.getcwd()}.import-failed"
     try:

@@ -15,6 +15,7 @@ from casefile_lsp.runner.environment import Environment
 from casefile_lsp.runner.executor import Lease
 from casefile_lsp.runner.process import Launch, Supervisor, not_started
 from casefile_lsp.runner.sandbox import Sandbox, fresh_root
+from casefile_lsp.runner.stubs import past_stubs
 from casefile_lsp.runner.warm.pool import Pool
 from casefile_lsp.runner.warm.worker import SOCKET_FD, Worker, as_line
 
@@ -34,7 +35,7 @@ class NodeExecutor:
         yield Lease(self._run_warm if system.CAN_FORK else self._run_once, self._standalone)
 
     def _standalone(self, launch: Launch) -> Launch:
-        return launch._replace(argv=(*self._agent, "once"), stdin=_request(launch))
+        return past_stubs(launch._replace(argv=(*self._agent, "once"), stdin=_request(launch)))
 
     def close(self) -> None:
         self._pool.close()

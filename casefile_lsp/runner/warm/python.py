@@ -19,6 +19,7 @@ from casefile_lsp.runner.environment import Environment
 from casefile_lsp.runner.executor import Lease
 from casefile_lsp.runner.process import Launch, Supervisor, not_started
 from casefile_lsp.runner.sandbox import Sandbox, fresh_root
+from casefile_lsp.runner.stubs import past_stubs
 from casefile_lsp.runner.warm.worker import SOCKET_FD, Channel, Worker, as_line
 
 _IMPORT_FAILED = "import-failed"
@@ -82,7 +83,7 @@ class PythonExecutor:
             yield Lease(partial(self._run_forked, parent))
 
     def _standalone(self, launch: Launch) -> Launch:
-        return launch._replace(argv=(*self._agent, "once", *launch.argv))
+        return past_stubs(launch._replace(argv=(*self._agent, "once", *launch.argv)))
 
     def close(self) -> None:
         while self._all:
@@ -145,7 +146,8 @@ class PythonExecutor:
 
     def _run_forked(self, parent: _Parent, launch: Launch, supervisor: Supervisor) -> Exit:
         sandbox = Sandbox(os.path.dirname(launch.cwd))
-        if launch.env != self._environment.for_step(sandbox) or os.listdir(sandbox.home):
+        has_files = os.listdir(sandbox.home) or os.listdir(sandbox.tmp)
+        if has_files or launch.env != self._environment.for_step(sandbox):
             return self._run_fresh(launch, supervisor)
         streams, channel = supervisor.streams(launch.stdin), Channel()
         request = as_line({"args": launch.argv, "cwd": launch.cwd, "env": launch.env})

@@ -70,23 +70,24 @@ def inlay_hints(ls: Server, params: types.InlayHintParams) -> list[types.InlayHi
 
 
 @handlers.feature(
-    types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=["{", "[", "/"])
+    types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=["{", "["])
 )
 def complete(ls: Server, params: types.CompletionParams) -> dict[str, Any]:
     snapshot = ls.snapshot(params)
     positions, view = snapshot.positions, snapshot.view
     found = completion.complete(
-        snapshot.file.document,
+        snapshot.file.text,
         positions.offset(params.position),
         keys.CASE if view else keys.CONFIG,
         view.file.case.fixtures if view else (),
     )
     items = []
-    for rank, (label, kind, span, text, snippet, doc) in enumerate(found):
+    for rank, (label, kind, span, text, snippet, doc, prefix) in enumerate(found):
         snippet = snippet if ls.client.takes_snippets else None
         item = {
             "label": label,
             "kind": _COMPLETION_KINDS[kind],
+            "filterText": prefix + label,
             "sortText": f"{rank:03}",
             "textEdit": {"range": positions.plain_range(span), "newText": snippet or text},
             "insertTextFormat": types.InsertTextFormat(2 if snippet else 1),
@@ -106,7 +107,7 @@ def code_actions(ls: Server, params: types.CodeActionParams) -> list[dict[str, A
             snapshot.problems, actions.whole_lines(snapshot.file.text, span)
         )
     converted = [_code_action(ls, snapshot, action) for action in found]
-    if view and ls.client.creates_files and actions.needs_config(view, span):
+    if view and snapshot.is_file and ls.client.creates_files and actions.needs_config(view, span):
         converted.append(_create_config(ls, snapshot))
     # These apply anywhere, so offering them unasked would light the bulb on every line.
     if params.context.trigger_kind != types.CodeActionTriggerKind.Automatic:
@@ -115,7 +116,11 @@ def code_actions(ls: Server, params: types.CodeActionParams) -> list[dict[str, A
             is_busy=ls.runs.is_busy,
             has_failures=any(stored.status.is_bad for stored in ls.store.runs.values()),
         )
-        converted += [_code_action(ls, snapshot, actions.Action(offer)) for offer in offers]
+        converted += [
+            _code_action(ls, snapshot, actions.Action(offer))
+            for offer in offers
+            if snapshot.is_file or offer.verb is not commands.Verb.RUN_FOLDER
+        ]
     only = params.context.only
     return [
         action
@@ -133,7 +138,7 @@ def _code_action(ls: Server, snapshot: Snapshot, action: actions.Action) -> dict
     kind = _REWRITE if action.is_refactoring else _QUICK_FIX
     converted: dict[str, Any] = {"title": does.title, "kind": kind.value}
     if isinstance(does, Fix):
-        converted["edit"] = {"documentChanges": [convert.document_edit(snapshot, does.edits)]}
+        converted["edit"] = convert.workspace_edit([(snapshot, does.edits)], ls.client)
         converted["isPreferred"] = does.certain
     else:
         converted["command"] = convert.command(does, snapshot, ls.client)

@@ -71,7 +71,7 @@ def rename_fixture(ls: Server, params: types.RenameParams) -> dict[str, Any] | N
         edits = rename.rename(snapshot.view.file, reference.fixture, params.new_name)
     except rename.CannotRenameError as error:
         raise JsonRpcException(str(error), types.LSPErrorCodes.RequestFailed) from None
-    return {"documentChanges": [convert.document_edit(snapshot, edits)]}
+    return convert.workspace_edit([(snapshot, edits)], ls.client)
 
 
 @handlers.feature(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL)

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import uuid
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
@@ -10,7 +11,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 
 from casefile_lsp.core.accept import CannotAcceptError, Part, accept
-from casefile_lsp.display import quoted
+from casefile_lsp.display import counted, quoted
 from casefile_lsp.ide.edits import edits_between
 from casefile_lsp.model import Status
 from casefile_lsp.project.discovery import cases_below
@@ -19,6 +20,7 @@ from casefile_lsp.server.app import Handlers, Server
 from casefile_lsp.server.handlers.sync import look_at_disk
 from casefile_lsp.server.runs import CANCELLED, Batch, folder_of
 from casefile_lsp.server.store import Snapshot, path_of, uri_of
+from casefile_lsp.text import Edit
 
 handlers = Handlers()
 
@@ -50,23 +52,27 @@ async def accept_output(ls: Server, uri: Any = None, part: Any = None, *_: Any) 
         prefix = os.path.join(folder, "")
         failed = (path for path, stored in ls.store.runs.items() if stored.status is Status.FAILED)
         paths = [path for path in failed if path.startswith(prefix)]
-    changes, reason = [], "no case below it has failed"
+    changes: list[tuple[Snapshot, Iterable[Edit]]] = []
+    reasons = {} if paths else {target: "no case below it has failed"}
     for path in paths:
         snapshot = ls.store.snapshot(path)
         try:
-            edits = edits_between(snapshot.file.text, _accepted_text(snapshot, _part(part)))
-            changes.append(convert.document_edit(snapshot, edits))
+            text = _accepted_text(snapshot, _part(part, snapshot))
+            changes.append((snapshot, edits_between(snapshot.file.text, text)))
         except CannotAcceptError as error:
-            reason = str(error)
+            reasons[path] = str(error)
+    is_applied = False
     if changes:
-        params = {"label": "Accept output", "edit": {"documentChanges": changes}}
+        params = {"label": "Accept output", "edit": convert.workspace_edit(changes, ls.client)}
         answer = await ls.protocol.send_request_async(types.WORKSPACE_APPLY_EDIT, params)
-        if answer.applied:
-            return True
-        reason = "the editor refused the edit, perhaps as the text has changed"
-    name = quoted(os.path.basename(target))
-    ls.tell(f"Nothing was accepted for {name}: {reason}.", types.MessageType.Warning)
-    return False
+        if not (is_applied := bool(answer.applied)):
+            reasons = {target: "the editor refused the edit, perhaps as the text has changed"}
+    if reasons:
+        path, reason = next(iter(reasons.items()))
+        others = f" Nor for {counted(len(reasons) - 1, 'other case')}." * (len(reasons) > 1)
+        message = f"Nothing was accepted for {quoted(os.path.basename(path))}: {reason}.{others}"
+        ls.tell(message, types.MessageType.Warning)
+    return is_applied
 
 
 @handlers.feature("casefile/preview")
@@ -103,12 +109,14 @@ def _paths(uris: Any) -> list[str]:
     return [path_of(uri) for uri in uris]
 
 
-def _part(part: Any) -> Part | None:
+def _part(part: Any, snapshot: Snapshot) -> Part | None:
     if part is None:
         return None
     is_valid = isinstance(part, dict) and isinstance(part.get("where"), list)
     if not (is_valid and isinstance(part.get("hunk"), int | None)):
         raise JsonRpcInvalidParams('Expected {"where": [...], "hunk": 0}.')
+    if part.get("version", snapshot.version) != snapshot.version:
+        raise CannotAcceptError("it has changed since that was offered")
     return Part(tuple(part["where"]), part.get("hunk"))
 
 

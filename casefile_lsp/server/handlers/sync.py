@@ -20,6 +20,7 @@ def initialize(ls: Server, params: types.InitializeParams) -> None:
     encoding = ls.workspace.position_encoding or "utf-16"
     ls.store.encoding = getattr(encoding, "value", encoding)
     ls.publisher.client = read_client(params, ls.store.encoding)
+    ls.root_uri = None if params.workspace_folders else ls.workspace.root_uri
     # From inside a container, the editor's process cannot be seen at all.
     if params.process_id and process_is_alive(params.process_id):
         ls.editor_pid = params.process_id
@@ -88,12 +89,22 @@ def did_change_files(ls: Server, params: types.DidChangeWatchedFilesParams) -> N
             _changed(ls, path)
 
 
+@handlers.feature(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS)
+def did_change_folders(ls: Server, params: types.DidChangeWorkspaceFoldersParams) -> None:
+    removed, kept = {path_of(folder.uri) for folder in params.event.removed}, set(ls.folders)
+    for path in list(ls.store.runs.keys() - ls.store.buffers.keys()):
+        if kept.isdisjoint(upwards(path)) and not removed.isdisjoint(upwards(path)):
+            ls.publisher.withdraw(path)
+
+
 def look_at_disk(ls: Server) -> None:
     """For clients that watch no files, and for a config above the folders that they watch."""
     changed = ls.store.with_changed_config()
     if not ls.client.watches_files:
         changed += ls.publisher.changed_on_disk()
     ls.publisher.changed(changed)
+    for config in ls.publisher.changed_configs():
+        _changed(ls, config)
 
 
 def _changed(ls: Server, path: str) -> None:

@@ -75,6 +75,21 @@ def test_accept_edits_the_buffer_and_one_undo_takes_it_back(nvim, write):
     nvim.until(nvim.diagnostics, MISMATCH)
 
 
+def test_accept_never_lands_on_text_that_has_moved_on(nvim, write):
+    nvim.open(write("a.case.yaml", FAILING))
+    nvim.casefile("run", says="1 failed")
+    nvim.command("execute 'Casefile accept' | call append(0, ['# one', '# two'])")
+    nvim.until_in(nvim.messages, "casefile: a.case.yaml has changed; try again")
+    assert nvim.text() == f"# one\n# two\n{FAILING}"
+
+
+def test_accept_in_a_file_without_a_last_newline(nvim, write):
+    path = write("a.case.yaml", "command: [printf, 'new\\n\\n']\nstdout: old")
+    nvim.casefile("run a.case.yaml", says="1 failed")
+    nvim.casefile("accept a.case.yaml", says="accepted a.case.yaml and saved it")
+    assert path.read_text().endswith('stdout: "new\\n\\n"\n')
+
+
 def test_accept_in_the_quickfix_window_saves_a_file_that_is_not_open(nvim, write):
     paths = [write(f"{name}.case.yaml", FAILING) for name in "abc"]
     nvim.casefile("all", says="3 failed")

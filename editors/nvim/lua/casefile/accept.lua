@@ -26,7 +26,25 @@ local function save_and_unload(buf)
   vim.api.nvim_buf_delete(buf, { unload = true })
 end
 
+--- Neovim checks only the first file's version, takes 0 for none, and skips an edit silently.
+local function check_versions(edit)
+  for _, change in ipairs(edit.documentChanges or {}) do
+    local document = change.textDocument
+    local buf = document and files.loaded_buffer(document.uri)
+    if buf then
+      local has_moved_on = vim.bo[buf].modified
+      if type(document.version) == "number" then
+        has_moved_on = document.version ~= vim.lsp.util.buf_versions[buf]
+      end
+      if has_moved_on then
+        error(files.short_name(document.uri) .. " has changed; try again", 0)
+      end
+    end
+  end
+end
+
 local function apply(edit, encoding)
+  check_versions(edit)
   local uris = edited_uris(edit)
   local closed = vim.tbl_filter(function(uri)
     return not files.loaded_buffer(uri)
