@@ -36,7 +36,8 @@ def read_client(params: types.InitializeParams, encoding: str) -> Client:
         shows_hints=can("workspace.inlay_hint.refresh_support") and options.get("inlayHints", True),
         shows_progress=can("window.work_done_progress"),
         watches_files=can("workspace.did_change_watched_files.dynamic_registration"),
-        checks_versions=bool(edits and edits.document_changes),
+        # Neovim names only resource operations, which imply `documentChanges`.
+        checks_versions=bool(edits and (edits.document_changes or edits.resource_operations)),
         creates_files=bool(edits and "create" in (edits.resource_operations or ())),
         takes_snippets=can("text_document.completion.completion_item.snippet_support"),
         nests_symbols=can("text_document.document_symbol.hierarchical_document_symbol_support"),

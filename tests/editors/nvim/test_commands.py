@@ -78,7 +78,11 @@ def test_accept_edits_the_buffer_and_one_undo_takes_it_back(nvim, write):
 def test_accept_never_lands_on_text_that_has_moved_on(nvim, write):
     nvim.open(write("a.case.yaml", FAILING))
     nvim.casefile("run", says="1 failed")
-    nvim.command("execute 'Casefile accept' | call append(0, ['# one', '# two'])")
+    accept = "{ command = 'casefile.accept', arguments = { vim.uri_from_bufnr(0) } }"
+    nvim.command(
+        f"lua vim.lsp.get_clients()[1]:request('workspace/executeCommand', {accept}, function() end);"
+        "vim.uv.sleep(1000); vim.fn.append(0, { '# one', '# two' })"
+    )
     nvim.until_in(nvim.messages, "casefile: a.case.yaml has changed; try again")
     assert nvim.text() == f"# one\n# two\n{FAILING}"
 
