@@ -65,7 +65,14 @@ def test_several_folders_with_the_server_in_one_of_them(launch, tmp_path):
     # VS Code may look for our files before it has read the list of folders, so one is opened.
     case = project / "left/hello.case.yaml"
     with launch(tmp_path, project / "both.code-workspace", path=path, opening=case) as window:
-        eventually(lambda: f"using {project}/right/.venv/bin/casefile-lsp" in window.log())
+        # Now and then its extensions start with no folders and never hear of them, until a reload.
+        for starts in range(1, 6):
+            eventually(lambda starts=starts: window.log().count(": using ") >= starts)
+            if "Project environment: using" in window.log():
+                break
+            window.page.reload()
+        window.status.wait_for()
+        assert f"using {project}/right/.venv/bin/casefile-lsp" in window.log()
         assert "its Python is gone" in window.log()
         window.show_tests()
         window.command("Test: Run All Tests")
