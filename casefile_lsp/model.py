@@ -138,10 +138,14 @@ class Inputs(NamedTuple):
     steps: tuple[Invocation, ...]
 
 
+Listed = Mapping[str, bool]
+"""Each path under `after`, and whether its content is needed."""
+
+
 class Plan(NamedTuple):
     inputs: Inputs
-    watched: tuple[frozenset[str] | None, ...]
-    """For each step, the listed paths, or None where no file needs watching."""
+    watched: tuple[Listed | None, ...]
+    """For each step; None where no file needs watching."""
     routes: tuple[tuple[Words | Like, ...], ...]
     """For each step, the call that each reply answers."""
 
@@ -182,6 +186,10 @@ class FileState(NamedTuple):
     """Differs whenever the content does."""
     content: bytes | None = None
     """None where it was not kept."""
+
+    @property
+    def identity(self) -> tuple[FileKind, bytes]:
+        return self.kind, self.signature
 
 
 class Change(Enum):

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from casefile_lsp.compare.verdict import watches_files
 from casefile_lsp.display import quoted, visible
-from casefile_lsp.model import Config, Inputs, Invocation, Plan, step_path
+from casefile_lsp.model import Config, Inputs, Invocation, Listed, Plan, Presence, Step, step_path
 from casefile_lsp.problems import Code, Problem, Severity, replacement
 from casefile_lsp.project import discovery
 from casefile_lsp.project.files import UnreadableError, read_text
@@ -57,6 +57,10 @@ class ConfigFile:
                     problem = Problem(Code.PROJECT_PATH, _bare_path_message(word), span, (fix,))
                     warnings.append(problem._replace(severity_override=Severity.WARNING))
         return warnings
+
+
+def _listed(step: Step) -> Listed:
+    return {path: not isinstance(value, Presence) for path, value in (step.after or {}).items()}
 
 
 def _bare_path_message(word: str) -> str:
@@ -158,7 +162,7 @@ class CaseFile:
         return Plan(
             Inputs(config, case.fixtures, case.setup, case.timeout or config.timeout, steps),
             tuple(
-                frozenset(step.after or ()) if watches_files(step, strict=config.strict) else None
+                _listed(step) if watches_files(step, strict=config.strict) else None
                 for step in case.steps
             ),
             tuple(tuple(call.run for call in step.calls or ()) for step in case.steps),

@@ -10,6 +10,7 @@ from casefile_lsp.model import (
     Ending,
     Exit,
     Files,
+    Listed,
     Outcome,
     Plan,
     SetupFailure,
@@ -130,22 +131,18 @@ class Attempt:
             self.reproduction.add(self.lease.standalone(launch))
         return self.lease.execute(launch, self.supervisor)
 
-    def _watcher(self, listed: frozenset[str] | None) -> snapshot.Watcher | None:
+    def _watcher(self, listed: Listed | None) -> snapshot.Watcher | None:
         ignore = self.inputs.config.ignore
         if listed is not None:
             return snapshot.Watcher(self.sandbox, ignore, listed, snapshot.NEEDED)
         try:
             return (
-                snapshot.Watcher(self.sandbox, ignore, frozenset(), snapshot.SPARE)
-                if self.eager
-                else None
+                snapshot.Watcher(self.sandbox, ignore, {}, snapshot.SPARE) if self.eager else None
             )
         except snapshot.TooManyFilesError:
             return None
 
-    def _files(
-        self, watcher: snapshot.Watcher | None, listed: frozenset[str] | None
-    ) -> Files | None:
+    def _files(self, watcher: snapshot.Watcher | None, listed: Listed | None) -> Files | None:
         try:
             return watcher.changes(with_home=self.eager) if watcher else None
         except snapshot.TooManyFilesError:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from casefile_lsp import limits
 from casefile_lsp.globs import Globs
-from casefile_lsp.model import Change, FileKind, Files, FileState, Words
+from casefile_lsp.model import Change, FileKind, Files, FileState, Listed, Words
 from casefile_lsp.runner import system
 from casefile_lsp.runner.sandbox import Sandbox
 
@@ -40,16 +40,14 @@ _globs = lru_cache(maxsize=32)(Globs)
 class Watcher:
     """Finds what one step changes."""
 
-    def __init__(
-        self, sandbox: Sandbox, ignore: Words, listed: frozenset[str], budget: Budget
-    ) -> None:
+    def __init__(self, sandbox: Sandbox, ignore: Words, listed: Listed, budget: Budget) -> None:
         self._sandbox = sandbox
         self._ignore = _globs(ignore)
         self._ignored_folders = {"": False, _HOME: True, ".": False}
         self._listed = listed
         self._towards_listed = {
             path[:end] for path in listed for end in range(len(path)) if path[end] == "/"
-        } | listed
+        } | set(listed)
         self._budget = budget
         self._before = self._snapshot({})
 
@@ -59,7 +57,9 @@ class Watcher:
         changes = {}
         for path in before.keys() | after.keys():
             old, new = _as_file(before.get(path)), _as_file(after.get(path))
-            if (old and old[:2]) != (new and new[:2]) and not self._is_ignored(path, False):
+            if (old and old.identity) != (new and new.identity) and not self._is_ignored(
+                path, False
+            ):
                 gone = Change.CHANGED if path in after else Change.DELETED
                 changes[path] = Change.CREATED if old is None else Change.CHANGED if new else gone
         after[_HOME] = _UNWATCHED
@@ -117,11 +117,11 @@ class Watcher:
                     state = _state(location, status)
                     size = len(state.content or b"")
                     read += size
-                    if (old := before.get(path)) and old[:2] == state[:2]:
+                    if (old := before.get(path)) and old.identity == state.identity:
                         state = (
-                            old if old.content is not None or path not in self._listed else state
+                            old if old.content is not None or not self._listed.get(path) else state
                         )
-                    elif path not in self._listed and (kept := kept + size) > budget.kept_bytes:
+                    elif not self._listed.get(path) and (kept := kept + size) > budget.kept_bytes:
                         state = state._replace(content=None)
                     states[path] = state
             except FileNotFoundError:

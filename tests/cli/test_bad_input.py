@@ -87,6 +87,13 @@ def test_through_the_server(project, client, name):
     assert "Run this case" in case.actions(len(text))
 
 
+def test_files_that_need_only_exist_are_not_held_in_memory(project):
+    names = [f"f{number}" for number in range(18)]
+    after = ", ".join(f"{name}: {{}}" for name in names)
+    text = f"args: [-c, truncate -s 60M {' '.join(names)}]\nafter: {{{after}}}"
+    assert project.status(text, preexec_fn=cap_memory) == "passed"
+
+
 @pytest.mark.parametrize("encoding", ["latin-1", "utf-16", "utf-16-le"])
 def test_a_file_that_is_not_utf8_says_so(project, encoding):
     [problem] = project.verdict("args: []\nstdout: é\n".encode(encoding))["problems"]
