@@ -1,4 +1,4 @@
-"""The way up from a folder."""
+"""How folders relate to each other."""
 
 import os
 from collections.abc import Iterator
@@ -8,6 +8,10 @@ def upwards(folder: str) -> Iterator[str]:
     yield folder
     while (parent := os.path.dirname(folder)) != folder:
         yield (folder := parent)
+
+
+def is_inside(path: str, folder: str) -> bool:
+    return path.startswith(os.path.join(folder, ""))
 
 
 def repository_root(folder: str) -> str | None:

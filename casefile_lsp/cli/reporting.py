@@ -3,7 +3,7 @@
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib import import_module
 
@@ -21,16 +21,20 @@ def console_for(options: Namespace) -> Console:
     return Console(options.color, is_quiet=takes_stdout, for_github=options.format == "github")
 
 
-def write_report(options: Namespace, entries: list[Entry], plain_text: list[str]) -> None:
+def write_report(
+    options: Namespace, entries: list[Entry], plain_text: Callable[[], list[str]]
+) -> None:
     if options.format == "text":
-        document = "\n".join([*plain_text, ""])
+        if not options.output:
+            return  # The console has had it.
+        document = "\n".join([*plain_text(), ""])
     else:
         document = import_module(f"casefile_lsp.report.{_MODULES[options.format]}").render(entries)
     if options.output:
         os.makedirs(os.path.dirname(options.output) or os.curdir, exist_ok=True)
         with open(options.output, "w", encoding="utf-8") as file:
             file.write(document)
-    elif options.format != "text":
+    else:
         sys.stdout.write(document)
 
 
@@ -41,5 +45,5 @@ def empty_report_on_error(options: Namespace) -> Iterator[None]:
         yield
     except UsageError:
         if options.format != "text":
-            write_report(options, [], [])
+            write_report(options, [], list)
         raise

@@ -43,6 +43,11 @@ class Entry(NamedTuple):
     flakiness: str = ""
     reproduce: str | None = None
 
+    @property
+    def own_problems(self) -> tuple[Located, ...]:
+        """Without the note that stands in for `config_problems`."""
+        return tuple(p for p in self.problems if p.code is not Code.INVALID_CONFIG)
+
 
 def shown_path(path: str) -> str:
     return path.removeprefix(os.getcwd().rstrip(os.sep) + os.sep).replace(os.sep, "/")

@@ -4,7 +4,7 @@ import os
 import re
 
 from casefile_lsp.display import visible
-from casefile_lsp.problems import Code, Severity
+from casefile_lsp.problems import Severity
 from casefile_lsp.report.entries import Entry, Located
 
 _DATA = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
@@ -15,8 +15,8 @@ def render(entries: list[Entry]) -> str:
     annotations = [
         _annotation(problem)
         for entry in entries
-        for problem in (*entry.config_problems, *entry.problems)
-        if problem.severity is not Severity.HINT and problem.code is not Code.INVALID_CONFIG
+        for problem in (*entry.config_problems, *entry.own_problems)
+        if problem.severity is not Severity.HINT
     ]
     return "".join(dict.fromkeys(annotations))
 

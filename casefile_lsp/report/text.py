@@ -34,7 +34,7 @@ class TextReport:
 
     def problems(self, entry: Entry) -> Iterator[str]:
         """A config's errors are given once, in place of a note on each of its cases."""
-        own = [p for p in entry.problems if p.code is not Code.INVALID_CONFIG]
+        own = entry.own_problems
         shown = own[:_COMPACT_PROBLEMS] if self.compact else own
         for problem in (*entry.config_problems, *shown):
             if (place := problem[:6]) not in self._said:

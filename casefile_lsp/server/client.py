@@ -7,7 +7,6 @@ from pygls.capabilities import get_capability  # type: ignore[attr-defined]
 
 
 class Client(NamedTuple):
-    encoding: str = "utf-16"
     refreshes_lenses: bool = False
     shows_hints: bool = False
     shows_progress: bool = False
@@ -21,7 +20,7 @@ class Client(NamedTuple):
     diff_command: str | None = None
 
 
-def read_client(params: types.InitializeParams, encoding: str) -> Client:
+def read_client(params: types.InitializeParams) -> Client:
     def can(name: str) -> bool:
         return bool(get_capability(params.capabilities, name))
 
@@ -30,7 +29,6 @@ def read_client(params: types.InitializeParams, encoding: str) -> Client:
     edits = params.capabilities.workspace and params.capabilities.workspace.workspace_edit
     formats = get_capability(params.capabilities, "text_document.hover.content_format")
     return Client(
-        encoding,
         refreshes_lenses=can("workspace.code_lens.refresh_support"),
         # Without a refresh, hints would outlive the result that they show.
         shows_hints=can("workspace.inlay_hint.refresh_support") and options.get("inlayHints", True),

@@ -136,14 +136,15 @@ class Publisher:
             loop.call_later(0.001, self._flush)
             return
         self._dirty_since = None
-        for path in sorted(self._dirty, key=lambda path: path not in self._store.buffers):
-            is_open = path in self._store.buffers
-            if not is_open and time.monotonic() - now > _CLOSED_FILES_SLICE:
-                self.changed([])  # The rest can wait for any request.
-                return
+        for path in [path for path in self._store.buffers if path in self._dirty]:
             del self._dirty[path]
-            if is_open or path in self._store.runs:
+            self._publish_path(path)
+        while self._dirty and time.monotonic() - now <= _CLOSED_FILES_SLICE:
+            path = next(iter(self._dirty))
+            del self._dirty[path]
+            if path in self._store.runs:
                 self._publish_path(path)
+        self.changed([])  # The rest can wait for any request.
 
     def _publish_path(self, path: str) -> None:
         if path in self._store.buffers or os.path.lexists(path):

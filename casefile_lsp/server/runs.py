@@ -5,12 +5,13 @@ import logging
 import os
 import threading
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 
 from casefile_lsp.core.loading import Loader
 from casefile_lsp.core.results import Result, run_case
 from casefile_lsp.core.suite import in_parallel
+from casefile_lsp.folders import is_inside
 from casefile_lsp.project.discovery import cases_below, is_config
 from casefile_lsp.runner.process import CancelledError
 from casefile_lsp.runner.session import Session
@@ -28,9 +29,10 @@ def folder_of(target: str) -> str | None:
     return target if os.path.isdir(target) else None
 
 
-def is_below(path: str, target: str) -> bool:
+def covered(target: str, paths: Iterable[str]) -> list[str]:
+    """The paths that a command's target stands for."""
     folder = folder_of(target)
-    return path.startswith(os.path.join(folder, "")) if folder else path == target
+    return [path for path in paths if (is_inside(path, folder) if folder else path == target)]
 
 
 class Batch:
@@ -42,10 +44,9 @@ class Batch:
         self.total = 0
         self.counts: Counter[str] = Counter()
         self.done: asyncio.Future[None] = asyncio.get_running_loop().create_future()
-        self.is_cancelled = False
 
     def cancel(self) -> None:
-        self.is_cancelled = self.session.is_cancelled = True
+        self.session.is_cancelled = True
 
 
 class Runs:
@@ -82,12 +83,11 @@ class Runs:
     def cancel(self, targets: list[str]) -> None:
         """With no targets, everything."""
         for batch in self._threads:
-            if not targets or all(any(is_below(own, t) for t in targets) for own in batch.targets):
+            named = {own for target in targets for own in covered(target, batch.targets)}
+            if not targets or named.issuperset(batch.targets):
                 batch.cancel()
         for target in targets:
-            folder = folder_of(target)
-            prefix = os.path.join(folder, "") if folder else None
-            for path in [p for p in self._owners if p.startswith(prefix)] if prefix else [target]:
+            for path in covered(target, self._owners):
                 self._release(path)
 
     def shut_down(self) -> None:
@@ -128,7 +128,7 @@ class Runs:
                 post(self._claim, batch, found)
                 post(self._show_open, found)
                 post(claimed.set)
-                while not (claimed.wait(0.05) or batch.is_cancelled):
+                while not (claimed.wait(0.05) or batch.session.is_cancelled):
                     pass
             paths = dict.fromkeys(named + found)
             with batch.session, in_parallel(run_one, paths, batch.session) as results:

@@ -8,7 +8,7 @@ from casefile_lsp.cli.reporting import console_for, empty_report_on_error, write
 from casefile_lsp.cli.selection import find_files, no_cases
 from casefile_lsp.core.loading import CaseFile, ConfigFile, Loader
 from casefile_lsp.display import counted, visible
-from casefile_lsp.problems import Code, Severity
+from casefile_lsp.problems import Severity
 from casefile_lsp.project.discovery import is_config
 from casefile_lsp.project.files import WriteRefusedError, replace_text
 from casefile_lsp.report.entries import Entry, check_entry, shown_path
@@ -19,12 +19,12 @@ def execute(options: Namespace) -> int:
     console = console_for(options)
     with empty_report_on_error(options):
         paths = find_files(options.paths)
+    loader = Loader()
     if options.fix:
         # Configs first, as their cases are then read with them.
         for path in sorted(paths, key=lambda path: not is_config(path)):
-            if _fix(_load(path, Loader())):
+            if _fix(_load(path, loader)):
                 console.say(f"fixed {visible(shown_path(path))}")
-    loader = Loader()
     checked = ((path, check_entry(_load(path, loader))) for path in paths)
     entries = [entry for path, entry in checked if entry.problems or not is_config(path)]
     cases = sum(not is_config(path) for path in paths)
@@ -34,7 +34,7 @@ def execute(options: Namespace) -> int:
         return [*found, _summary(entries, cases)] if found or console.is_terminal else []
 
     console.say(*lines(TextReport(colour=console.colour)))
-    write_report(options, entries, lines(TextReport()) if options.output else [])
+    write_report(options, entries, lambda: lines(TextReport()))
     if not (cases or any(map(os.path.isfile, options.paths))):
         complain(str(no_cases(options.paths)))
         return ERROR
@@ -62,10 +62,7 @@ def _fix(file: CaseFile | ConfigFile) -> bool:
 
 def _summary(entries: list[Entry], cases: int) -> str:
     problems = {
-        problem
-        for entry in entries
-        for problem in (*entry.config_problems, *entry.problems)
-        if problem.code is not Code.INVALID_CONFIG
+        problem for entry in entries for problem in (*entry.config_problems, *entry.own_problems)
     }
     errors = sum(problem.severity is Severity.ERROR for problem in problems)
     found = f"{counted(errors, 'error')}, {counted(len(problems) - errors, 'warning')}"

@@ -46,8 +46,9 @@ def run_once(options: Namespace, console: Console) -> int:
         *([] if console.is_terminal else all_cases(text)), *text.summary(entries, seconds, not_run)
     )
     plain = TextReport()
-    in_full = all_cases(plain) + plain.summary(entries, seconds, not_run) if options.output else []
-    write_report(options, entries, in_full)
+    write_report(
+        options, entries, lambda: all_cases(plain) + plain.summary(entries, seconds, not_run)
+    )
     return exit_status(entry.status for entry in entries)
 
 

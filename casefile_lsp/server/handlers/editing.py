@@ -5,6 +5,7 @@ from typing import Any
 
 from lsprotocol import types
 
+from casefile_lsp.folders import is_inside
 from casefile_lsp.ide import actions, commands, completion, hints, hover, markdown
 from casefile_lsp.problems import Fix
 from casefile_lsp.project.names import CONFIG_NAME
@@ -149,7 +150,7 @@ def _code_action(ls: Server, snapshot: Snapshot, action: actions.Action) -> dict
 
 def _create_config(ls: Server, snapshot: Snapshot) -> dict[str, Any]:
     path = snapshot.file.path
-    above = [folder for folder in ls.folders if path.startswith(os.path.join(folder, ""))]
+    above = [folder for folder in ls.folders if is_inside(path, folder)]
     uri = uri_of(os.path.join(max(above, key=len, default=os.path.dirname(path)), CONFIG_NAME))
     start = snapshot.positions.plain_range(Span(0, 0))
     text = {

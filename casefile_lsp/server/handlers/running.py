@@ -18,7 +18,7 @@ from casefile_lsp.project.discovery import cases_below
 from casefile_lsp.server import convert
 from casefile_lsp.server.app import Handlers, Server
 from casefile_lsp.server.handlers.sync import look_at_disk
-from casefile_lsp.server.runs import CANCELLED, Batch, folder_of
+from casefile_lsp.server.runs import CANCELLED, Batch, covered, folder_of
 from casefile_lsp.server.store import Snapshot, path_of, uri_of
 from casefile_lsp.text import Edit
 
@@ -48,10 +48,9 @@ async def accept_output(ls: Server, uri: Any = None, part: Any = None, *_: Any) 
     [target] = _paths([uri])
     look_at_disk(ls)
     paths = [target]
-    if folder := folder_of(target):
-        prefix = os.path.join(folder, "")
+    if folder_of(target):
         failed = (path for path, stored in ls.store.runs.items() if stored.status is Status.FAILED)
-        paths = [path for path in failed if path.startswith(prefix)]
+        paths = covered(target, failed)
     changes: list[tuple[Snapshot, Iterable[Edit]]] = []
     reasons = {} if paths else {target: "no case below it has failed"}
     for path in paths:

@@ -10,6 +10,7 @@ from casefile_lsp.project.names import CASE_SUFFIXES, CONFIG_NAME
 from casefile_lsp.runner.system import process_is_alive
 from casefile_lsp.server.app import Handlers, Server
 from casefile_lsp.server.client import read_client
+from casefile_lsp.server.runs import covered
 from casefile_lsp.server.store import Buffer, path_of
 
 handlers = Handlers()
@@ -19,7 +20,7 @@ handlers = Handlers()
 def initialize(ls: Server, params: types.InitializeParams) -> None:
     encoding = ls.workspace.position_encoding or "utf-16"
     ls.store.encoding = getattr(encoding, "value", encoding)
-    ls.publisher.client = read_client(params, ls.store.encoding)
+    ls.publisher.client = read_client(params)
     ls.root_uri = None if params.workspace_folders else ls.workspace.root_uri
     # From inside a container, the editor's process cannot be seen at all.
     if params.process_id and process_is_alive(params.process_id):
@@ -110,7 +111,6 @@ def look_at_disk(ls: Server) -> None:
 def _changed(ls: Server, path: str) -> None:
     paths = [path]
     if is_config(path):
-        folder = os.path.join(os.path.dirname(path), "")
-        paths += [case for case in ls.store.runs if case.startswith(folder)]
+        paths += covered(path, ls.store.runs)
         paths += ls.store.with_changed_config()
     ls.publisher.changed(paths)
